@@ -1,0 +1,90 @@
+"""New rows to be scored, read with the types that training found."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..errors import InputError
+from ..settings import Reading
+from .cells import as_text
+from .columns import ColumnType, read_as
+from .costs import CostSources, check_amounts
+from .dataset import Dataset
+from .features import Features, Layout
+from .files import Source, read_table
+from .scores import ScoreType
+
+
+@dataclass(frozen=True)
+class Cases:
+    features: Features
+    scores: Array | None
+    amounts: list[Array]
+    ids: pd.DataFrame
+    rows_set_aside: dict[str, int]
+    # For each column, the cells that were unreadable or held a level that training never saw.
+    strange_cells: dict[str, int]
+
+
+@dataclass(frozen=True)
+class CaseReader:
+    layout: Layout
+    costs: CostSources
+    score_type: ScoreType | None
+    ids: list[str]
+    reading: Reading
+
+    @classmethod
+    def like(cls, dataset: Dataset, reading: Reading) -> "CaseReader":
+        screened = dataset.screened
+        ids = [
+            name
+            for name in dataset.columns
+            if screened.set_aside.get(name) in ("identifier", "group")
+            or name in screened.repeated_ids
+            or name in screened.row_ids
+        ]
+        # An audited model is applied to its own scores, and needs no other column.
+        layout = Layout([], [], [], None) if dataset.score_type else dataset.layout
+        return cls(layout, dataset.costs, dataset.score_type, ids, reading)
+
+    def read(self, source: Source) -> Cases:
+        types = self.layout.types + [ColumnType(name, "number") for name in self.costs.columns]
+        if audited := self.score_type:
+            types += [ColumnType(audited.column, "category" if audited.answers else "number")]
+        # The training table's sheet need not exist here: the wanted names find the right one.
+        wanted = [each.name for each in types]
+        try:
+            table = read_table(source, wanted, self.reading.model_copy(update={"sheet": None}))
+        except InputError:
+            if not self.reading.sheet:
+                raise
+            table = read_table(source, wanted, self.reading)
+        columns = read_as(table, types, self.reading)
+        for name in self.costs.columns:
+            check_amounts(table, columns[name])
+        scores = None
+        if audited:
+            cells = table.frame[table.column(audited.column, "--apply")]
+            scores = audited.read(cells, columns[audited.column])
+            if np.isnan(scores).any():
+                raise InputError(
+                    f"Row {cells.index[np.isnan(scores)][0]} of {table.name} has no usable score "
+                    f"in {audited.column!r}. Fill it in, or remove the row."
+                )
+        found = [name for name in map(table.find, self.ids) if name]
+        ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
+        return Cases(
+            self.layout.features(columns, len(ids)),
+            scores,
+            self.costs.amounts(columns),
+            ids,
+            dict(table.set_aside),
+            {
+                e.name: columns[e.name].unreadable
+                for e in self.layout.types
+                if columns[e.name].unreadable
+            },
+        )

@@ -1,0 +1,83 @@
+"""Columns that give the answer away.
+
+Strength alone is no proof: honest columns reach a ROC AUC of 0.99. A leak shows as certainty that
+arrives all at once, where an honest column climbs towards it.
+"""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from .columns import Column
+
+FEWEST_MARKED = 15
+NEIGHBOURS = 30
+
+
+class LeakTest:
+    def __init__(self, rare: Array, units: Array, originals: Array) -> None:
+        rare = rare if rare.mean() <= 0.5 else ~rare
+        self.rows = np.flatnonzero(originals)
+        self.rare, self.units = rare[self.rows], units[self.rows]
+        self.rate = float(np.clip(self.rare.mean(), 1e-9, 0.5))
+        self.fewest = int(np.clip(self.rare.sum(), 5, FEWEST_MARKED))
+        # Where the outcome is common, 90% is within an honest column's reach.
+        self.purity = max(0.9, 1 - (1 - self.rate) / (1 + 99 * self.rate))
+
+    def by_absence(self, column: Column) -> bool:
+        """Being empty, or being filled in, marks the rare rows."""
+        missing = column.codes[self.rows] < 0
+        return self._marks(missing) or self._marks(~missing)
+
+    def by_value(self, column: Column) -> bool:
+        codes = column.codes[self.rows] + 1
+        sizes = np.bincount(codes)
+        hits = np.bincount(codes[self.rare], minlength=len(sizes))
+        if self._marks(codes != sizes.argmax()):
+            return True
+        pure = np.flatnonzero((sizes >= self.fewest) & (hits >= self.purity * sizes))
+        pure = pure[np.argsort(-sizes[pure])][:20]
+        marking = [code for code in pure if self._marks(codes == code, len(sizes))]
+        if column.type.kind == "category" or column.levels <= 2:
+            return bool(marking)
+        values = column.values[self.rows]
+        return self._by_range(values, [values[(codes == code).argmax()] for code in marking])
+
+    def _marks(self, rows: Array, tries: int = 1) -> bool:
+        size, hits = int(rows.sum()), int(self.rare[rows].sum())
+        if size < self.fewest or hits < self.purity * size:
+            return False
+        # One customer's twenty rows are one piece of evidence, not twenty.
+        witnesses = len(pd.unique(self.units[rows & self.rare]))
+        return witnesses >= 0.6 * self.fewest and tries * self.rate**witnesses < 1e-6
+
+    def _by_range(self, values: Array, marking: list[float]) -> bool:
+        """A marking value, or one end of the scale, has ordinary rows right beside it."""
+        order = np.argsort(values)[: np.isfinite(values).sum()]
+        ranked, rare = values[order], self.rare[order]
+        if not 0 < rare.sum() < len(rare):
+            return False
+        runs = [(ranked.searchsorted(v), ranked.searchsorted(v, "right")) for v in marking]
+        runs += [(0, self._pure_end(ranked, rare))]
+        runs += [(len(rare) - self._pure_end(ranked[::-1], rare[::-1]), len(rare))]
+        for start, end in runs:
+            inside = np.zeros(len(values), bool)
+            inside[order[start:end]] = True
+            if start == end or not self._marks(inside):
+                continue
+            if rare[start:end].sum() >= 0.97 * self.rare.sum():
+                return True
+            # Equal values are neighbours together, or the order of the file would decide.
+            low = ranked.searchsorted(ranked[max(start - NEIGHBOURS, 0)])
+            high = ranked.searchsorted(ranked[min(end + NEIGHBOURS, len(rare)) - 1], "right")
+            beside = np.concatenate([rare[low:start], rare[end:high]])
+            if len(beside) and beside.mean() <= min(0.1 + 1.5 * self.rate, 0.5):
+                return True
+        return False
+
+    @staticmethod
+    def _pure_end(ranked: Array, rare: Array) -> int:
+        """How many rows from the start are as good as all rare, without splitting equal values."""
+        surplus = np.cumsum(np.where(rare, 1, -9))
+        surplus[:-1][ranked[1:] == ranked[:-1]] = 0
+        return int(surplus.argmax()) + 1 if surplus.max() > 0 else 0

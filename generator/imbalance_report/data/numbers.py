@@ -1,0 +1,136 @@
+"""Numbers as people write them: 1.234,5 and 1,234.5, €12, 12% and (12)."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Array
+from ..errors import InputError
+from .cells import distinct, is_no_value
+
+CURRENCY = r"(?:US|R|C|A)?[$€£¥₺₹₽₩₪]|\b(?:EUR|USD|GBP|CHF|TRY|TL|JPY|CAD|AUD|INR|PLN|SEK|kr)\b"
+SPACES = "[ '’\u00a0\u202f\u2009]"
+EITHER_MARK = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+# Beyond this a value is a stand-in for infinity, and would overflow the models' arithmetic.
+LARGEST = 1e30
+
+
+class AmbiguousError(InputError):
+    """Two readings fit a column. Another column of the file may settle it."""
+
+
+@dataclass(frozen=True)
+class Parsed:
+    values: Array
+    unreadable: int = 0
+    # The decimal mark or date order that was used, and whether the cells alone showed it.
+    convention: str | None = None
+    proven: bool = False
+
+
+def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) -> Parsed | None:
+    """The column as floats, or None when it is not a column of numbers and nobody insists."""
+    if pd.api.types.is_bool_dtype(cells):
+        return Parsed(cells.to_numpy(float, na_value=np.nan)) if insist else None
+    if pd.api.types.is_numeric_dtype(cells):
+        return _finite(cells.to_numpy(float, na_value=np.nan))
+    if isinstance(cells.dtype, pd.StringDtype) and (plain := _plain(cells)):
+        return plain
+
+    # A workbook mixes true numbers with text, and only the text has a convention.
+    values = np.full(len(cells), np.nan)
+    native = np.zeros(len(cells), bool)
+    if cells.dtype == object:
+        native = cells.map(lambda cell: type(cell) in (int, float, Decimal)).to_numpy(bool)
+        values[native] = cells[native].to_numpy(float)
+    codes, texts, counts = distinct(cells[~native])
+    bare = _bare(texts)
+    fits = {mark: bare.str.fullmatch(_pattern(mark)).to_numpy(bool) for mark in ".,"}
+    numeric = fits["."] | fits[","]
+    words = ~numeric & ~is_no_value(texts) & ~texts.str.fullmatch(r"(?i)[-+]?(inf(inity)?|∞)")
+    numbers = counts[numeric].sum() + np.isfinite(values).sum()
+    kinds = numeric.sum() + len(pd.unique(values[native]))
+    stray = counts[words].sum() <= max(0.05 * numbers, 1 if numbers >= 5 else 0)
+    placeholders = words.sum() <= 5 and kinds >= 20
+    if not insist and not (numbers and (stray or placeholders)):
+        return None
+
+    mark, proven = _decimal_mark(str(cells.name), bare, counts, fits, decimal)
+    digits = bare.where(fits[mark or "."]).str.replace("." if mark == "," else ",", "")
+    parsed = digits.str.replace(",", ".").astype(float).to_numpy()
+    values[~native] = np.where(texts.str.contains("%"), parsed / 100, parsed)[codes]
+    unreadable = int(counts[np.isnan(parsed) & (texts != "").to_numpy()].sum())
+    return _finite(values, unreadable, mark, proven)
+
+
+def _finite(
+    values: Array, unreadable: int = 0, mark: str | None = None, proven: bool = False
+) -> Parsed:
+    endless = np.abs(values) > LARGEST
+    if endless.any():
+        values = np.where(endless, np.nan, values)
+    return Parsed(values, unreadable + int(endless.sum()), mark, proven)
+
+
+def _plain(cells: pd.Series) -> Parsed | None:
+    """The quick way, for columns that programs wrote."""
+    texts = pa.array(cells.array)
+    try:
+        # A failing cast is slow, so a few cells go first.
+        for part in texts[:50], texts:
+            values = pc.cast(pc.if_else(pc.equal(part, ""), None, part), pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    dotted = texts.filter(pc.match_substring(texts, "."))[:1000]
+    if len(dotted) and pc.all(pc.match_substring_regex(dotted, f"^{EITHER_MARK}$")).as_py():
+        return None
+    numbers = values.to_numpy(zero_copy_only=False)
+    spelt_nan = int(np.isnan(numbers).sum()) - values.null_count
+    return _finite(numbers, spelt_nan, "." if len(dotted) else None, len(dotted) > 0)
+
+
+def _bare(texts: pd.Series) -> pd.Series:
+    """Without units and spacing, and with any minus in front."""
+    for pattern, replacement in (
+        (f"{CURRENCY}|%", ""),
+        ("[−–]", "-"),
+        (rf"(\d){SPACES}(\d{{3}})", r"\1\2"),
+        (rf"(\d){SPACES}(\d{{3}})", r"\1\2"),
+        (rf"^{SPACES}*([-+(]?){SPACES}*|{SPACES}+$", r"\1"),
+        (r"^\(([\d.,]+) ?\)$|^([\d.,]+)-$", r"-\1\2"),
+    ):
+        texts = texts.str.replace(pattern, replacement, regex=True)
+    return texts
+
+
+def _pattern(mark: str) -> str:
+    point, comma = (r"\.", ",") if mark == "." else (",", r"\.")
+    whole = rf"(?:[0-9]+|[1-9]\d{{0,2}}(?:{comma}\d{{2,3}})*{comma}\d{{3}})"
+    return rf"[-+]?(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
+
+
+def _decimal_mark(
+    name: str, bare: pd.Series, counts: Array, fits: dict[str, Array], given: str | None
+) -> tuple[str | None, bool]:
+    only = {".": fits["."] & ~fits[","], ",": fits[","] & ~fits["."]}
+    votes = {mark: counts[cells].sum() for mark, cells in only.items()}
+    if min(votes.values()) > max(1, 0.05 * sum(votes.values())):
+        raise InputError(
+            f"Column {name!r} mixes decimal points ({bare[only['.']].iloc[0]}) and decimal commas "
+            f"({bare[only[',']].iloc[0]}). Write them one way, or leave it out with --drop."
+        )
+    if any(votes.values()):
+        return max(votes, key=votes.__getitem__), True
+    doubtful = bare[bare.str.fullmatch(EITHER_MARK)]
+    if doubtful.empty:
+        return None, False
+    if given is None:
+        raise AmbiguousError(
+            f"In column {name!r}, {doubtful.iloc[0]} could hold a decimal mark or a thousands "
+            "mark. Say which is the decimal mark: --decimal . or --decimal ,"
+        )
+    return given, False

@@ -1,0 +1,135 @@
+"""The table inside an export: its header, and its rows without totals and padding."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..errors import InputError, nearest
+from .cells import as_text, fold, is_blank, spelt
+
+HEAD_ROWS = 100
+FOOT_ROWS = 5
+TOTAL = re.compile(
+    r"((grand|genel) )?((sub)?total[eis]?|sum|somma|summe|toplam|gesamt\w*)"
+    r"( (generale|general|complessivo))?:?( \(.*\))?"
+)
+
+
+@dataclass
+class Table:
+    """Named columns of raw cells. The index holds each row's number in its file."""
+
+    name: str
+    frame: pd.DataFrame
+    set_aside: Counter[str] = field(default_factory=Counter)
+    comma_separated: bool = False
+
+    def find(self, wanted: str) -> str | None:
+        if wanted in self.frame.columns:
+            return wanted
+        alike = [name for name in self.frame.columns if fold(name) == fold(wanted)]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, wanted: str, option: str) -> str:
+        """The name of the column that an option refers to."""
+        if (name := self.find(wanted)) is None:
+            raise InputError(
+                f"{option}: {self.name} has no column {wanted!r}. "
+                + nearest(wanted, self.frame.columns)
+            )
+        return name
+
+    def remove(self, rows: Array, reason: str) -> None:
+        if rows.any():
+            self.set_aside[reason] += int(rows.sum())
+            self.frame = self.frame[~rows]
+
+
+def header_score(row: Sequence[object], wanted: Sequence[str]) -> tuple[int, int]:
+    """How many of the wanted names a row holds, then how many cells it fills."""
+    filled = [fold(text) for text in map(spelt, row) if text]
+    return len(set(filled) & set(map(fold, wanted))), len(filled)
+
+
+def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> int:
+    """The first row that names the wanted columns and is about as full as the rows of data."""
+    scores = [header_score(row, wanted) for row in rows]
+    widest = max(filled for _, filled in scores)
+    full = [i for i, (_, filled) in enumerate(scores) if filled > 0.6 * widest] or [0]
+    named = max(range(len(rows)), key=scores.__getitem__)
+    # A wanted name in a short line above the table is an export detail, such as "Target, fraud".
+    return named if scores[named][0] and scores[named][1] > 0.3 * widest else full[0]
+
+
+def unique_names(header: Sequence[object]) -> list[str]:
+    names: dict[str, None] = {}
+    for place, cell in enumerate(header):
+        name = base = spelt(cell).lstrip("\ufeff") or f"Unnamed: {place}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name] = None
+    return list(names)
+
+
+def from_grid(name: str, header: Sequence[object], body: pd.DataFrame) -> Table:
+    """Name the columns of a sheet or text file, and set aside the rows that are not cases."""
+    body = body.set_axis(unique_names(header), axis=1)
+    padding = [
+        column
+        for column, cell in zip(body.columns, header, strict=True)
+        if not spelt(cell) and is_blank(body[column]).all()
+    ]
+    table = Table(name, body.drop(columns=padding))
+    table.remove(_rows_equal_to(table.frame, [""] * table.frame.shape[1]), "empty")
+    titles = [spelt(c) for c, n in zip(header, body.columns, strict=True) if n not in padding]
+    table.remove(_rows_equal_to(table.frame, titles), "repeated_header")
+    table.remove(_footer(table.frame), "totals")
+    return table
+
+
+def _rows_equal_to(frame: pd.DataFrame, texts: Sequence[str]) -> Array:
+    rows = np.arange(len(frame))
+    for column, text in zip(frame.columns, texts, strict=True):
+        if not len(rows):
+            break
+        rows = rows[(as_text(frame[column].iloc[rows]) == text).to_numpy()]
+    return np.isin(np.arange(len(frame)), rows)
+
+
+def _footer(frame: pd.DataFrame) -> Array:
+    """Totals and closing remarks: the last rows, as far up as they are unlike the rest."""
+    footer = np.zeros(len(frame), bool)
+    body = frame.iloc[:-FOOT_ROWS] if len(frame) > 2 * FOOT_ROWS else frame.iloc[:-1]
+    for row in range(len(frame) - 1, len(body) - 1, -1):
+        filled = [(i, text) for i, text in enumerate(map(spelt, frame.iloc[row])) if text]
+        place, first = filled[0]
+        remark = len(filled) == 1 and frame.shape[1] > 2 and " " in first
+        labelled = remark or TOTAL.fullmatch(fold(first))
+        if labelled and not (as_text(body.iloc[:, place]) == first).any():
+            footer[row] = True
+        elif _sums_the_rest(frame.iloc[: row + 1], [i for i, _ in filled]):
+            footer[row] = True
+            break
+        else:
+            break
+    return footer
+
+
+def _sums_the_rest(frame: pd.DataFrame, filled: list[int]) -> bool:
+    """Whether the last row is an unlabelled total: each of its cells sums its column."""
+    largest = 0.0
+    for place in filled:
+        if pd.isna(pd.to_numeric(as_text(frame.iloc[-1:, place]), errors="coerce").iloc[0]):
+            return False
+        values = pd.to_numeric(as_text(frame.iloc[:, place]), errors="coerce")
+        if not np.isclose(values.iloc[:-1].sum(), values.iloc[-1]):
+            return False
+        largest = max(largest, values.iloc[-1] - values.iloc[:-1].max())
+    return largest > 0

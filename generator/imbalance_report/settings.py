@@ -1,0 +1,249 @@
+"""The user's choices, validated once, for flags, TOML and Python alike."""
+
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from .errors import InputError, nearest
+from .resources import languages
+
+MAX_LOGO_BYTES = 200_000
+LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _share(value: object) -> float:
+    text = str(value).strip().replace(",", ".")
+    try:
+        share = float(text.strip("% ")) / (100 if "%" in text else 1)
+    except ValueError:
+        share = math.nan
+    if not 0 < share <= 1:
+        raise ValueError(f"{value!r} is not a share above 0 and up to 100%. Write 5% or 0.05")
+    return share
+
+
+def _refuse_grouped_digits(value: object) -> object:
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", value.strip()):
+        plain = re.sub(r"\D", "", value)
+        raise ValueError(
+            f"{value!r} could hold a decimal mark or a thousands mark. "
+            f"Write {plain}, or add a 0 to the decimals"
+        )
+    return value
+
+
+def _cost(value: Any) -> float | str:
+    try:
+        amount = float(value)
+    except (TypeError, ValueError):
+        return str(value)
+    _refuse_grouped_digits(value)
+    if not 0 <= amount < 1e15:
+        raise ValueError(f"{value!r} is not a cost. Give zero or more, or a column's name")
+    return amount
+
+
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise ValueError(f"{path} does not exist. Check the path")
+    return path
+
+
+def _listed(value: object) -> object:
+    return (value,) if isinstance(value, str | int) else value
+
+
+Share = Annotated[float, BeforeValidator(_share)]
+Cost = Annotated[float | str, BeforeValidator(_cost)]
+Text = Annotated[str, BeforeValidator(str)]
+Names = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
+Volume = Annotated[int, Field(gt=0, lt=10**13), BeforeValidator(_refuse_grouped_digits)]
+Existing = Annotated[Path, AfterValidator(_existing)]
+
+
+def option(description: str, default: Any = None) -> Any:
+    return Field(default, description=description)
+
+
+class Choices(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any], over: "Choices | None" = None) -> Self:
+        """Validate `given`, in which None means "not set", on top of earlier choices."""
+        earlier = over.model_dump(exclude_defaults=True) if over else {}
+        given = earlier | {name: value for name, value in given.items() if value is not None}
+        for name in given.keys() - cls.model_fields.keys():
+            raise InputError(f"There is no setting {name!r}. {nearest(name, cls.model_fields)}")
+        try:
+            return cls(**given)
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+            message = error["msg"].removeprefix("Value error, ").rstrip(".?")
+            if error["type"] == "missing":
+                message = "this is required. Name the column that holds the outcome"
+            elif error["type"] != "value_error":
+                message += f", not {error['input']!r}"
+            where = f"{flag(str(error['loc'][0]))}: " if error["loc"] else ""
+            end = "?" if error["msg"].endswith("?") else "."
+            raise InputError(where + message + end) from None
+
+
+class Wording(Choices):
+    """The reader's words and scale. They change no figure, and are stored with the results."""
+
+    title: Text | None = option("The report's title.")
+    case_name: Text | None = option("What the rows are, as written after 1,000: 'payments'.")
+    event_name: Text | None = option("What the rare outcome is called: 'fraud'.")
+    currency: Text | None = option("The costs' currency, as a code or a symbol: EUR.")
+    volume: Volume | None = option("How many cases you handle in a period: 40000.")
+    period: Text | None = option("That period: day, week, month, quarter, year or your own word.")
+    lang: str = option(f"The report's language: {', '.join(languages())}. Default: en.", "en")
+    note: Text | None = option("An analyst's note, shown on the summary.")
+    colour: str | None = option("The header's colour, as #rrggbb.")
+
+    @field_validator("colour")
+    @classmethod
+    def _hexadecimal(cls, colour: str | None) -> str | None:
+        if colour is not None and not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
+            raise ValueError(f"{colour!r} is not a colour. Write it as in '#14425a'")
+        return colour
+
+
+class Style(Wording):
+    """All that `render` can change."""
+
+    logo: Existing | None = option("A picture for the header: PNG, JPEG, SVG, WebP or GIF.")
+    templates: Existing | None = option("A folder of templates that replace those of their name.")
+
+    @field_validator("lang")
+    @classmethod
+    def _translated(cls, lang: str) -> str:
+        if lang not in languages():
+            raise ValueError(f"there is no catalogue for {lang!r}. {nearest(lang, languages())}")
+        return lang
+
+    @field_validator("logo")
+    @classmethod
+    def _small_picture(cls, logo: Path) -> Path:
+        if logo.suffix.lower() not in LOGO_TYPES or logo.stat().st_size > MAX_LOGO_BYTES:
+            raise ValueError(f"give a picture ({', '.join(LOGO_TYPES)}) of at most 200 kB")
+        return logo
+
+    @model_validator(mode="after")
+    def _period_has_a_volume(self) -> Self:
+        if self.period and not self.volume:
+            raise ValueError(f"--period needs --volume: how many cases come in a {self.period}?")
+        return self
+
+
+class Reading(Choices):
+    """How to read a file, where the file itself does not say."""
+
+    sheet: Text | None = option("The workbook's sheet. Default: the one that names the target.")
+    encoding: str = option("The text's encoding. Default: UTF-8.", "utf-8-sig")
+    separator: str | None = option("The character between fields, or 'tab'.")
+    decimal: Literal[".", ","] | None = option("The decimal mark, where 1,234 could be either.")
+    date_order: Literal["dmy", "mdy"] | None = option("dmy or mdy, where 01/02 could be either.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except LookupError:
+            raise ValueError(f"{encoding!r} is unknown. Try cp1252, cp1254 or utf-16") from None
+        return encoding
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, separator: str) -> str:
+        separator = "\t" if separator in ("tab", "\\t") else separator
+        if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
+            raise ValueError(f"give one character such as ';', or 'tab', not {separator!r}")
+        return separator
+
+
+class Question(Choices):
+    """What is asked of the table. These choices shape the figures."""
+
+    target: Text = option("The column that holds the outcome.", ...)
+    positive: Text | None = option("The rare class's label. Default: the rarer of two.")
+    blank_means_no: bool = option("Take a blank outcome as 'did not happen'.", False)
+    cost_miss: Cost | None = option("What a missed case costs: a number or a column.")
+    cost_false_alarm: Cost | None = option("What a false alarm costs: a number or a column.")
+    cost_catch: Cost = option("What acting on a true case costs. Default: 0.", 0.0)
+    success_rate: Share = option("The share of caught losses that is averted. Default: 100%.", 1.0)
+    capacity: Share | None = option("The largest share of cases that can be flagged: 5%.")
+    prevalence: Share | None = option("The real rate, when the file is a sample: 0.17%.")
+    group: Text | None = option("A column, such as the customer, whose rows stay together.")
+    time: Text | None = option("A column that orders the rows: train on the past, test later.")
+    no_group: bool = option("Do not treat a repeated ID as a group.", False)
+    no_time: bool = option("Do not treat a date column as the time.", False)
+    no_copies: bool = option("Treat identical rows as separate cases.", False)
+    drop: Names = option("Leave this column out. Repeatable.", ())
+    keep: Names = option("Use this column although it was set aside. Repeatable.", ())
+    scores: Text | None = option("Audit the scores or yes/no answers in this column.")
+    scores_cutoff: Annotated[float, Field(allow_inf_nan=False)] | None = option(
+        "The score from which the audited model flags today. Default: 0.5 for probabilities."
+    )
+    segment: Names = option("Show results for each group in this column. Repeatable.", ())
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = option("The random seed. Default: 0.", 0)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        priced = self.cost_miss is not None
+        mistakes = {
+            "Give both --cost-miss and --cost-false-alarm, or neither": (
+                priced != (self.cost_false_alarm is not None)
+            ),
+            "--cost-catch needs --cost-miss and --cost-false-alarm, in the same unit": (
+                self.cost_catch != 0 and not priced
+            ),
+            "--cost-miss is 0, so there is nothing to save. Give what a missed case costs": (
+                self.cost_miss == 0
+            ),
+            "--prevalence must be below 100%. Write 1% for one in a hundred": self.prevalence == 1,
+            "Give --group or --no-group, not both": self.group and self.no_group,
+            "Give --time or --no-time, not both": self.time and self.no_time,
+            "--scores-cutoff needs --scores, the column that it cuts": (
+                self.scores_cutoff is not None and not self.scores
+            ),
+            "A column is under both --drop and --keep. Remove it from one": (
+                set(self.drop) & set(self.keep)
+            ),
+        }
+        for message, made in mistakes.items():
+            if made:
+                raise ValueError(message)
+        return self
+
+
+class Running(Choices):
+    """Where the work is done and where it goes."""
+
+    out: Path = option("The folder for the report. Default: report.", Path("report"))
+    apply: Existing | None = option("Also score the rows of this file, into flags.csv.")
+    jobs: Annotated[int, Field(gt=0)] | None = option("How many cores to use. Default: all.")
+    dask: str | None = option("Fit on the Dask scheduler at this address.")
+
+
+class Settings(Reading, Running, Style, Question):
+    """Everything that one build can be told."""
