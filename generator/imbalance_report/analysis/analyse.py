@@ -1,0 +1,114 @@
+"""The analysis from end to end."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ..data.dataset import Dataset
+from ..results import Dummy, Results, Run
+from ..settings import Settings
+from . import audit, record
+from .checks import Evidence, run_checks
+from .comparison import compare
+from .costs import depth
+from .decision import decide, least_gain, workload
+from .drivers import drivers
+from .grading import Grader
+from .metrics import Sweep
+from .rule import Rule
+from .scores import Key, Scores, fingerprint
+from .segments import segment
+from .study import Extras, Study
+from .trends import learning_curve, timeline
+from .workers import Crew
+
+
+@dataclass(frozen=True)
+class Analysis:
+    results: Results
+    study: Study
+    rule: Rule
+    reused: bool
+
+
+def analyse(
+    dataset: Dataset, settings: Settings, extras: Extras, crew: Crew, cache: Path | None = None
+) -> Analysis:
+    run = record.describe_run(settings)
+    study = Study.design(dataset, settings, extras)
+    # A user's estimator can change without a trace, so its scores are never stored.
+    scores, reused = _scores(study, run, crew, None if extras.models or extras.samplers else cache)
+    with threadpool_limits(1):
+        results, rule = _judge(dataset, settings, study, scores, run)
+    return Analysis(results, study, rule, reused)
+
+
+def _scores(study: Study, run: Run, crew: Crew, cache: Path | None) -> tuple[Scores, bool]:
+    facts = run.versions, study.seed, study.plan.timed, study.probed, study.distinct_rare
+    made_for = fingerprint(study.arrays(), facts, study.common_weight) if cache else ""
+    if cache and (scores := Scores.load(cache, made_for)):
+        return scores, True
+    # Imported here because scikit-learn takes a second to load, and a rebuild can do without it.
+    from .fitting import fit_all
+
+    scores = fit_all(study, crew)
+    if cache:
+        scores.save(cache, made_for)
+    return scores, False
+
+
+def _judge(
+    dataset: Dataset, settings: Settings, study: Study, scores: Scores, run: Run
+) -> tuple[Results, Rule]:
+    grader = Grader.prepare(dataset, study, settings)
+    ledger = grader.ledger
+    members = scores.members()
+    names = list(members)
+    own = chosen = grader.calibrate(
+        grader.log_odds(members.values()) if members else np.empty((len(study.rare), 0))
+    )
+    total = own.final.weights.sum() or 1
+    shares = {name: float(w / total) for name, w in zip(names, own.final.weights, strict=True)}
+
+    scale = audited = None
+    if dataset.score_type and dataset.scores is not None:
+        scale = audit.Scale.learn(dataset.scores, dataset.rare, dataset.score_type.kind)
+        chosen = grader.calibrate(scale(dataset.scores), audit.PULL)
+    decision, flags = decide(chosen.risks, grader, shares if members or scale else None)
+    if scale and dataset.score_type and dataset.scores is not None:
+        audited = audit.audit(
+            dataset.scores, dataset.score_type, settings.scores_cutoff, scale, chosen,
+            decision.cutoff, own.risks if members else None, grader,
+        )  # fmt: skip
+
+    candidates, rebalancing = compare(scores, grader)
+    lessons, doubling = learning_curve(scores, grader)
+    oddness = scores.arrays.get(Key("anomaly"))
+    always = np.broadcast_to(scores.arrays[Key("dummy")], ledger.rare.shape)
+    results = Results(
+        run=run,
+        data=dataset.profile,
+        costs=record.describe_costs(dataset, settings, grader),
+        validation=record.describe_validation(dataset, grader),
+        dummy=Dummy(**dict(ledger.outcome(always)), roc_auc=Sweep(always, ledger.rare).roc_auc),
+        candidates=candidates,
+        rebalancing=rebalancing,
+        decision=decision,
+        audit=audited,
+        anomalies=[]
+        if oddness is None
+        else workload(ledger, depth(oddness[0, grader.graded], ledger.weights)),
+        drivers=drivers(dataset, scores, names, own.final, grader),
+        segments=[segment(name, dataset, flags, grader) for name in dataset.segments],
+        timeline=timeline(dataset, scores, chosen.risks, flags, grader),
+        learning=lessons,
+        findings=[],
+        other_checks=[],
+    )
+    bar = least_gain(ledger, chosen.risks)
+    rule = Rule(
+        names, grader.log_odds, scale, chosen.final, settings.success_rate, ledger.capacity, bar
+    )
+    return run_checks(Evidence(results, dataset, doubling)), rule
