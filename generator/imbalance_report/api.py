@@ -1,0 +1,109 @@
+"""The Python interface. It prints nothing and changes no global state."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from . import workflow
+from .analysis.analyse import Analysis
+from .analysis.analyse import analyse as run_analysis
+from .analysis.study import Extras
+from .analysis.workers import Crew
+from .data.cases import CaseReader
+from .data.dataset import load as load_dataset
+from .errors import InputError
+from .report.styling import restyle
+from .report.wording import Words
+from .results import Results
+from .settings import Settings, Style
+
+if TYPE_CHECKING:
+    from .classifier import RecommendedRule
+
+PathLike = str | os.PathLike[str]
+Estimators = Mapping[str, Any] | None
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """An analysis: its figures, its site and its rule."""
+
+    results: Results
+    _templates: Path | None = None
+    _fitting: tuple[Analysis, CaseReader, Settings] | None = field(default=None, compare=False)
+
+    @property
+    def headline(self) -> str:
+        return Words(self.results).headline()
+
+    @cached_property
+    def classifier(self) -> "RecommendedRule":
+        """The recommended rule as a fitted scikit-learn classifier."""
+        if self._fitting is None:
+            raise InputError("Stored results hold no model. Analyse the table to get a classifier.")
+        from .classifier import RecommendedRule
+
+        return RecommendedRule.from_analysis(*self._fitting)
+
+    def save(self, out: PathLike, **style: Any) -> Path:
+        """Build the site in `out`, with any change of wording. Returns its first page."""
+        chosen = Style.parse({"templates": self._templates} | style, self.results.wording)
+        workflow.render(self.results, Path(out), chosen)
+        return Path(out) / "site" / "index.html"
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.headline}>"
+
+    def _repr_html_(self) -> str:
+        from .report.single_file import summary_frame
+
+        return summary_frame(self.results, self._templates)
+
+
+def analyse(
+    data: pd.DataFrame | PathLike,
+    target: str,
+    *,
+    models: Estimators = None,
+    samplers: Estimators = None,
+    **settings: Any,
+) -> Report:
+    """Analyse a table without writing anything. Settings are named as in a settings file."""
+    if settings.keys() & {"out", "apply"}:
+        raise InputError("`out` and `apply` write files. Pass them to build() instead.")
+    chosen = Settings.parse(settings | {"target": target})
+    extras = Extras.checked(models, samplers)
+    dataset = load_dataset(_source(data), chosen)
+    analysis = run_analysis(dataset, chosen, extras, Crew(chosen.jobs, chosen.dask))
+    fitting = analysis, CaseReader.like(dataset, chosen), chosen
+    return Report(restyle(analysis.results, chosen), chosen.templates, fitting)
+
+
+def build(
+    data: pd.DataFrame | PathLike,
+    target: str,
+    *,
+    models: Estimators = None,
+    samplers: Estimators = None,
+    **settings: Any,
+) -> Report:
+    """Analyse a table and build its site in `out`, as the `build` command does."""
+    chosen = Settings.parse(settings | {"target": target})
+    built = workflow.build(_source(data), chosen, Extras.checked(models, samplers))
+    return Report(built.results, chosen.templates, (built.analysis, built.reader, chosen))
+
+
+def load(folder: PathLike) -> Report:
+    """The report that was built in a folder."""
+    return Report(Results.load(Path(folder) / "results.json"))
+
+
+def _source(data: pd.DataFrame | PathLike) -> pd.DataFrame | Path:
+    if not isinstance(data, pd.DataFrame | str | os.PathLike):
+        raise InputError(f"Give a pandas DataFrame or a path, not a {type(data).__name__}.")
+    return data if isinstance(data, pd.DataFrame) else Path(data)

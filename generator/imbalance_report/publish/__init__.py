@@ -1,0 +1,1 @@
+"""Several reports under one index page, on a Pages branch or in a folder."""

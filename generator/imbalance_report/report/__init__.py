@@ -1,0 +1,1 @@
+"""From results to a site. It reads nothing but `Results`."""

@@ -1,0 +1,75 @@
+"""Read, analyse, render, build. The heavy libraries load only when their step comes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .output import FLAGS, REPORT, claim
+from .report.styling import restyle
+from .results import Results
+from .settings import Settings, Style
+
+if TYPE_CHECKING:
+    from .analysis.analyse import Analysis
+    from .analysis.study import Extras
+    from .data.cases import CaseReader, Cases
+    from .data.files import Source
+
+
+@dataclass(frozen=True)
+class Built:
+    results: Results
+    analysis: "Analysis"
+    reader: "CaseReader"
+    cases: "Cases | None"
+    flagged: int
+
+
+def build(
+    source: "Source",
+    settings: Settings,
+    extras: "Extras | None" = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Built:
+    with claim(settings.out, (*REPORT, FLAGS) if settings.apply else REPORT) as output:
+        from .analysis.analyse import analyse
+        from .analysis.study import Extras
+        from .analysis.workers import Crew
+        from .data.cases import CaseReader
+        from .data.dataset import load
+        from .flags import write_flags
+        from .report.site import write_site
+
+        crew = Crew(settings.jobs, settings.dask, progress)
+        dataset = load(source, settings)
+        reader = CaseReader.like(dataset, settings)
+        cases = reader.read(settings.apply) if settings.apply else None
+
+        analysis = analyse(dataset, settings, extras or Extras(), crew, output.cache)
+        flagged = 0
+        if cases:
+            rule = analysis.rule.fitted(analysis.study)
+            risks = rule.risks(cases)
+            flags = rule.flags(cases, risks)
+            write_flags(output.draft / FLAGS, cases, risks, flags)
+            flagged = int(flags.sum())
+
+        results = restyle(analysis.results, settings)
+        results.save(output.draft / "results.json")
+        write_site(results, output.draft, settings.templates)
+        output.commit(outdated=() if cases else (FLAGS,))
+    return Built(results, analysis, reader, cases, flagged)
+
+
+def render(results: Results, folder: Path, style: Style, adopt: bool = False) -> Results:
+    """The site from stored results. With `adopt`, they are the folder's own, to be updated."""
+    from .report.site import write_site
+
+    adopted = ("results.json",) if adopt else ()
+    with claim(folder, REPORT, adopted) as output:
+        results = restyle(results, style)
+        results.save(output.draft / "results.json")
+        write_site(results, output.draft, style.templates)
+        output.commit(adopted, outdated=() if adopt else (FLAGS,))
+    return results
