@@ -1,5 +1,7 @@
 """Arguments in, messages out. The one place that turns errors into text."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -203,6 +205,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Loading the libraries makes a million lasting objects. Combing them for garbage, as they
+    # come and again at exit, takes a tenth of a small build.
+    gc.set_threshold(200_000, 10, 100)
+    atexit.register(gc.freeze)
     failures: list[str] = []
     try:
         with explained(failures):

@@ -4,13 +4,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from .arrays import Array
+from .analysis.rule import Rule
 from .data.cases import Cases
 from .data.table import unique_names
 from .spreadsheet import inert
 
 
-def write_flags(path: Path, cases: Cases, risks: Array, flags: Array) -> None:
+def write_flags(path: Path, cases: Cases, rule: Rule) -> int:
+    """Returns how many rows were flagged."""
+    risks = rule.risks(cases)
+    flags = rule.flags(cases, risks)
     ours = {"probability": risks.round(9), "flag": flags.astype(int)}
     if cases.rows_set_aside:
         # The lines no longer pair off with the file's, so each says where it came from.
@@ -24,3 +27,4 @@ def write_flags(path: Path, cases: Cases, risks: Array, flags: Array) -> None:
     # Excel needs the byte-order mark to read other alphabets, and other tools prefer none.
     plain = all(name.isascii() and cells.str.isascii().all() for name, cells in theirs.items())
     table.to_csv(path, index=False, encoding="utf-8" if plain else "utf-8-sig", lineterminator="\n")
+    return int(flags.sum())

@@ -120,7 +120,7 @@ def claim(folder: Path, entries: Sequence[str], adopted: Sequence[str] = ()) -> 
                             each.rmdir()
     except Timeout:
         raise InputError(
-            f"Another build is writing to {folder}. Wait for it, or choose another folder with --out."
+            f"Another build is writing to {folder}. Wait for it, or choose another --out."
         ) from None
 
 

@@ -203,7 +203,9 @@ class Decision(Outcome):
     cost_baseline: float
     cutoff: float | None = None
     at_half: Outcome | None = None
+    # With costs by row: the savings of flagging by the amounts, as if all were equally risky.
     costs_alone: Interval | None = None
+    beats_costs_alone: bool | None = None
     ranking: Ranking = Ranking()
     blend: dict[str, float] = {}
     stops: list[Stop] = []

@@ -9,6 +9,7 @@ from .output import FLAGS, REPORT, claim
 from .report.styling import restyle
 from .results import Results
 from .settings import Settings, Style
+from .sideline import site_writer
 
 if TYPE_CHECKING:
     from .analysis.analyse import Analysis
@@ -32,32 +33,29 @@ def build(
     extras: "Extras | None" = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Built:
-    with claim(settings.out, (*REPORT, FLAGS) if settings.apply else REPORT) as output:
+    entries = (*REPORT, FLAGS) if settings.apply else REPORT
+    with claim(settings.out, entries) as output, site_writer(settings.jobs != 1) as start_site:
         from .analysis.analyse import analyse
         from .analysis.study import Extras
         from .analysis.workers import Crew
         from .data.cases import CaseReader
         from .data.dataset import load
         from .flags import write_flags
-        from .report.site import write_site
 
-        crew = Crew(settings.jobs, settings.dask, progress)
+        crew = Crew.ready(settings.jobs, settings.dask, progress)
         dataset = load(source, settings)
         reader = CaseReader.like(dataset, settings)
         cases = reader.read(settings.apply) if settings.apply else None
 
         analysis = analyse(dataset, settings, extras or Extras(), crew, output.cache)
-        flagged = 0
-        if cases:
-            rule = analysis.rule.fitted(analysis.study)
-            risks = rule.risks(cases)
-            flags = rule.flags(cases, risks)
-            write_flags(output.draft / FLAGS, cases, risks, flags)
-            flagged = int(flags.sum())
-
         results = restyle(analysis.results, settings)
         results.save(output.draft / "results.json")
-        write_site(results, output.draft, settings.templates)
+
+        finish_site = start_site(results, output.draft, settings.templates)
+        flagged = 0
+        if cases:
+            flagged = write_flags(output.draft / FLAGS, cases, analysis.rule.fitted(analysis.study))
+        finish_site()
         output.commit(outdated=() if cases else (FLAGS,))
     return Built(results, analysis, reader, cases, flagged)
 

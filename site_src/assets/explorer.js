@@ -126,7 +126,8 @@
     const frame = shape(svg, "svg", { y: 30, width: 360, height: 184, viewBox: "0 30 360 184", style: "overflow:hidden" });
     shape(frame, "polyline", { points: stops.map((s) => `${x(s.x)},${y(cost(s) * unit)}`).join(" "), class: "cost" });
     noModel.forEach((value, place) => {
-      const atRight = data.byRisk === !place;
+      // Each name sits at its own end of the curve, unless the curve leaves the chart there.
+      const atRight = (data.byRisk === !place) === value <= top;
       const words = value <= top ? text.noModel[place] : `↑ ${text.noModel[place]}: ${show(value)}`;
       if (value <= top) rule(value, "no-model");
       write(x(+atRight), y(Math.min(value, top)) + (value < 0.94 * top ? -5 : 14), words, atRight ? "end" : "start");

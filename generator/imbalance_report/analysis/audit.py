@@ -74,7 +74,9 @@ def audit(
     if own_risks is not None:
         own_flags = ledger.flags(own_risks)
         own = ledger.outcome(own_flags)
-        standing = ledger.standing(own_flags, ledger.flags(calibrated.risks))
+        standing = ledger.standing(
+            ledger.draws(own_flags), ledger.draws(ledger.flags(calibrated.risks))
+        )
     oriented = scores if scale.sign > 0 else 1 - scores
     return Audit(
         column=score_type.column,

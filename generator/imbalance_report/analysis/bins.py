@@ -16,11 +16,13 @@ def split_into_bins(
     column: Column, values: Array, unit: Unit | None, rare: Array, weight: float, most: int
 ) -> list[tuple[Bin, Array]]:
     """Each bin with its rows. `values` are the column's, or the hours or weekdays drawn from it."""
+    if is_personal(column):
+        return []
     known = ~np.isnan(values)
     levels, sizes = np.unique(values[known], return_counts=True)
     groups: list[tuple[dict[str, object], Array]] = []
     if column.type.kind == "category":
-        largest = np.argsort(-sizes, kind="stable")[: 0 if is_personal(column) else most]
+        largest = np.argsort(-sizes, kind="stable")[:most]
         for level in levels[largest]:
             label = column.type.labels[int(level)]
             groups.append(({"kind": "label", "label": label}, values == level))
@@ -32,7 +34,7 @@ def split_into_bins(
                 values < (np.inf if high is None else high)
             )
             alone = low is not None and np.ptp(values[inside]) == 0
-            shown = {"kind": "range", "low": low, "high": high}
+            shown: dict[str, object] = {"kind": "range", "low": low, "high": high}
             groups.append(({"kind": "value", "low": values[inside][0]} if alone else shown, inside))
 
     groups = [(shown, rows) for shown, rows in groups if rows.sum() >= SMALLEST_GROUP]

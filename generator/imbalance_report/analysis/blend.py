@@ -72,7 +72,7 @@ def fit_blend(
 
 
 def _newton(design: Array, outcome: Array, counts: Array, penalty: Array) -> Array:
-    """Projected Newton steps. The first coefficient is free, and the others stay at zero or more."""
+    """Projected Newton steps. The first coefficient is free; the others stay at zero or more."""
     floor = np.append(-np.inf, np.zeros(design.shape[1] - 1))
 
     def loss(at: Array) -> float:

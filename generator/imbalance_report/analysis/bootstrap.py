@@ -1,7 +1,7 @@
 """How totals would vary over other samples of the same size: a Bayesian bootstrap of whole units.
 
 Units are pooled at random into a bounded number of buckets, which leaves a total's variance as it
-is and makes a draw equally cheap for any table. All rules share the draws, so differences are paired.
+is and makes a draw equally cheap for any table. All rules share the draws, so gaps are paired.
 """
 
 import numpy as np
@@ -25,7 +25,7 @@ class Bootstrap:
             bucket[members] = buckets + rng.permutation(len(members)) % MOST_BUCKETS
             buckets += min(len(members), MOST_BUCKETS)
         self.cell = bucket[units] * np.int16(2) + rare
-        self.weights = rng.standard_exponential((DRAWS, buckets))
+        self.weights = rng.standard_exponential((buckets, DRAWS))
         # Half a row of each class, flagged and not: "caught all 40" does not mean "never misses".
         self.imagined = rng.gamma(0.5, size=(2, DRAWS, 2))
         self.sizes = np.bincount(rare, minlength=2)
@@ -37,10 +37,10 @@ class Bootstrap:
 
     def _by_class(self, values: Array, flags: Array | None, means: Array | None = None) -> Array:
         cells, picked = (self.cell, values) if flags is None else (self.cell[flags], values[flags])
-        sums = np.bincount(cells, picked, 2 * self.weights.shape[1]).reshape(-1, 2)
+        sums = np.bincount(cells, picked, 2 * len(self.weights)).reshape(-1, 2)
         means = sums.sum(0) / self.sizes if means is None else means
         imagined = self.imagined.sum(0) if flags is None else self.imagined[0]
-        totals: Array = self.weights @ sums + imagined * means
+        totals: Array = np.column_stack([each @ self.weights for each in sums.T]) + imagined * means
         return totals
 
     def total(self, values: Array, flags: Array | None = None, means: Array | None = None) -> Array:

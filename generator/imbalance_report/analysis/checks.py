@@ -59,7 +59,10 @@ def _leaks(evidence: Evidence) -> Iterator[Finding]:
             if results.data.columns_used
             else found("leaks_skipped", "skipped")
         )
-    if ids := [name for name in aside if aside[name] == "identifier"]:
+    personal = [
+        name for name in evidence.dataset.screened.repeated_ids if aside.get(name) == "group"
+    ]
+    if ids := [name for name in aside if aside[name] == "identifier" or name in personal]:
         yield found("ids_set_aside", "note", ids)
     area = results.decision.ranking.roc_auc or 0
     if area >= 0.998 and not kept:
@@ -170,9 +173,9 @@ def _costs(evidence: Evidence) -> Iterator[Finding]:
     if span and decision.verdict == "use" and ((span.low or 0) > 0.6 or (span.high or 99) < 1.6):
         yield found("sensitive_to_costs", "warning")
     alone = decision.costs_alone
-    if alone and alone.value > 0 and alone.value >= 0.7 * decision.savings.value > 0:
-        matches = alone.value >= decision.savings.low
-        yield found("costs_do_the_work", "serious" if matches else "warning", savings=alone.value)
+    if alone and alone.value >= 0.5 * decision.savings.value > 0:
+        severity: Severity = "warning" if decision.beats_costs_alone else "serious"
+        yield found("costs_do_the_work", severity, savings=alone.value)
     if results.data.prevalence:
         yield found("prevalence_applied", "note")
 
@@ -180,7 +183,8 @@ def _costs(evidence: Evidence) -> Iterator[Finding]:
 def _segments(evidence: Evidence) -> Iterator[Finding]:
     segments = evidence.results.segments
     if uneven := [each.column for each in segments if any(g.worse for g in each.groups)]:
-        yield found("segment_served_worse", "serious", uneven)
+        advised = evidence.results.decision.verdict in ("use", "uncertain")
+        yield found("segment_served_worse", "serious" if advised else "note", uneven)
     elif any(len(each.groups) > 1 for each in segments):
         yield found("segments_even", "passed")
     else:
@@ -207,7 +211,7 @@ CHECKS: tuple[Callable[[Evidence], Iterator[Finding]], ...] = (
 
 def run_checks(evidence: Evidence) -> Results:
     outcomes = [finding for check in CHECKS for finding in check(evidence)]
-    outcomes.sort(key=lambda finding: get_args(Severity).index(finding.severity))
+    outcomes.sort(key=lambda f: (get_args(Severity).index(f.severity), f.code != "too_few_cases"))
     clear = [finding for finding in outcomes if finding.severity in ("passed", "skipped")]
     findings = [finding for finding in outcomes if finding not in clear]
     return evidence.results.model_copy(update={"findings": findings, "other_checks": clear})

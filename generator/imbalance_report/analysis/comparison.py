@@ -21,8 +21,8 @@ def compare(scores: Scores, grader: Grader) -> tuple[list[Candidate], Answer]:
     ledger = grader.ledger
     graded = {key: _grade(key, scores.arrays[key], grader) for key in scores.candidates
               if key in scores.arrays}  # fmt: skip
-    flags = {key: flagged for key, (_, flagged) in graded.items()}
-    by_cost = sorted(flags, key=lambda key: -ledger.gains[flags[key]].sum())
+    draws = {key: ledger.draws(flags) for key, (_, flags) in graded.items()}
+    by_cost = sorted(graded, key=lambda key: -ledger.gains[graded[key][1]].sum())
     candidates = []
     for key in scores.candidates:
         if key not in graded:
@@ -31,9 +31,9 @@ def compare(scores: Scores, grader: Grader) -> tuple[list[Candidate], Answer]:
             continue
         untreated = key._replace(variant=UNTREATED)
         standing = None
-        if key != untreated and untreated in flags:
-            standing = ledger.standing(flags[key], flags[untreated], SURE)
-        tied = ledger.standing(flags[key], flags[by_cost[0]], SURE) != "worse"
+        if key != untreated and untreated in draws:
+            standing = ledger.standing(draws[key], draws[untreated], SURE)
+        tied = ledger.standing(draws[key], draws[by_cost[0]], SURE) != "worse"
         update = {"against_untreated": standing, "tied_with_best": tied}
         candidates.append(graded[key][0].model_copy(update=update))
 
@@ -43,8 +43,8 @@ def compare(scores: Scores, grader: Grader) -> tuple[list[Candidate], Answer]:
         return candidates, "untested"
     if not helped:
         return candidates, "no_gain"
-    best_untreated = flags[next(key for key in by_cost if key.variant == UNTREATED)]
-    outright = any(ledger.standing(flags[key], best_untreated, SURE) == "better" for key in helped)
+    best_untreated = draws[next(key for key in by_cost if key.variant == UNTREATED)]
+    outright = any(ledger.standing(draws[key], best_untreated, SURE) == "better" for key in helped)
     return candidates, "helped" if outright else "helped_weaker"
 
 

@@ -68,12 +68,12 @@ def decide(risks: Array, grader: Grader, blend: dict[str, float] | None) -> tupl
     for factor in (*CHEAPER, 1, *DEARER):
         other = ledger.under(costs=ledger.costs.with_miss_times(factor))
         retuned[factor] = what_if(factor, other)
-        pays[factor] = other.savings_on(flags, slice(None)) > 0
+        pays[factor] = other.savings(flags) > 0
     limits = [min((ledger.capacity or 0) * times, 1) for times in (0.5, 1, 1.5, 2, 4)]
     details = {
         "blend": blend,
         "at_half": ledger.outcome(risks > 0.5),
-        "costs_alone": _costs_alone(ledger).savings if ledger.costs.per_row else None,
+        **(_against_costs_alone(ledger, flags) if ledger.costs.per_row else {}),
         "ranking": grader.rank(risks[None], ledger.common_weight),
         "workload": workload(ledger, reached),
         "other_costs": [retuned[factor] for factor in SHOWN_FACTORS],
@@ -87,10 +87,12 @@ def decide(risks: Array, grader: Grader, blend: dict[str, float] | None) -> tupl
     return decision.model_copy(update=details), flags
 
 
-def _costs_alone(ledger: Ledger) -> Outcome:
-    """Flagging by the amounts at stake, as if every row were equally risky."""
+def _against_costs_alone(ledger: Ledger, flags: Array) -> dict[str, object]:
     rate = weighted_mean(ledger.rare, ledger.rare, ledger.common_weight)
-    return ledger.outcome(ledger.flags(np.full(len(ledger.rare), rate)))
+    by_amount = ledger.flags(np.full(len(ledger.rare), rate))
+    standing = ledger.standing(ledger.draws(flags), ledger.draws(by_amount))
+    savings = ledger.outcome(by_amount).savings
+    return {"costs_alone": savings, "beats_costs_alone": standing == "better"}
 
 
 def _span(holds: Callable[[float], bool]) -> Span:

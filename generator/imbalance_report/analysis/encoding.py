@@ -65,7 +65,7 @@ def strength(features: Features, rare: Array) -> Array:
     for codes in features.codes.T:
         sizes = np.bincount(codes)
         chi_square = np.sum(np.bincount(codes, outcome) ** 2 / np.maximum(sizes, 1))
-        freedom = max(np.count_nonzero(sizes) - 1, 1)
+        freedom = max(int(np.count_nonzero(sizes)) - 1, 1)
         scores.append(1 + (chi_square - freedom) / np.sqrt(freedom))
     return np.array(scores)
 
@@ -116,7 +116,7 @@ def _commonest_first(codes: Array, most: int) -> Array:
     """A table of new codes. Scarce levels share the last one, and unseen levels join them."""
     sizes = np.bincount(codes, minlength=codes.max() + 2)
     rank = np.argsort(np.argsort(-sizes, kind="stable"), kind="stable")
-    named = min(np.count_nonzero(sizes), most)
+    named = min(int(np.count_nonzero(sizes)), most)
     # With no scarce levels to join, an unseen level is taken for the commonest.
     spare = named - 1 if np.count_nonzero(sizes) > most else 0
     return np.where(rank < named, rank, spare).astype(np.uint8)

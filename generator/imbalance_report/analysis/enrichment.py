@@ -46,10 +46,12 @@ class Standard:
 
 
 class Enricher:
-    """`training` holds the training rows' views, whose rates never saw the row's own outcome."""
-
-    def __init__(self, encoder: Encoder, train: Features, rare: Array, units: Array) -> None:
+    def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
+
+    def learn(self, train: Features, rare: Array, units: Array) -> Views:
+        """Returns the training rows' own views, whose rates never saw the row's outcome."""
+        encoder = self.encoder
         plain, numbers = encoder(train), encoder.filled(train.numbers)
         values = [np.unique(column) for column in numbers.T]
         self.skewed = np.flatnonzero((plain.numbers**2 * plain.numbers).mean(0) > 1.5)
@@ -76,7 +78,7 @@ class Enricher:
         self.tables = [_log_odds(column, rare, column.max()) for column in codes.T]
         rates = _held_out_log_odds(codes, rare, units)
         self.rates = Standard(rates)
-        self.training = self._views(plain, smooth, contrasts, rates)
+        return self._views(plain, smooth, contrasts, rates)
 
     def __call__(self, features: Features) -> Views:
         smooth = self.smooth(self._logged(features))
@@ -115,7 +117,7 @@ class Enricher:
 
 
 def _companions(smooth: Array, columns: Array) -> tuple[Array, Array, Array]:
-    """The most correlated pairs. Trees split on one column at a time, and miss what lies between."""
+    """The most correlated pairs. Trees split on one column at a time, and miss their gaps."""
     values = smooth[:, columns].astype(float)
     one, other = np.triu_indices(len(columns), 1)
     correlation = (values.T @ values / len(values))[one, other]
@@ -152,6 +154,7 @@ def _held_out_log_odds(codes: Array, rare: Array, units: Array) -> Array:
     inner = pd.util.hash_array(units) % INNER_FOLDS
     rates = np.empty(codes.shape)
     for held in (inner == k for k in range(INNER_FOLDS)):
-        for j, column in enumerate(codes.T):
-            rates[held, j] = _log_odds(column[~held], rare[~held], column.max())[column[held]]
+        taught, outcomes, asked = codes[~held].T.copy(), rare[~held], codes[held].T
+        for j, highest in enumerate(codes.max(0)):
+            rates[held, j] = _log_odds(taught[j], outcomes, highest)[asked[j]]
     return rates

@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Array
 from ..data.features import Features
 from .encoding import Encoder
-from .enrichment import Enricher
-from .models import BLENDED, compared, risk
+from .enrichment import Enricher, Views
+from .models import BLENDED, Model, compared, risk
 from .scores import Failure
 
 ROWS_AT_ONCE = 50_000
@@ -27,11 +27,12 @@ class Ensemble:
         only: Collection[str] | None = None,
     ) -> None:
         self.kept, self.own_models = kept, own_models
-        self.enrich = Enricher(Encoder(train, rare), train, rare, units)
-        views = vars(self.enrich).pop("training")
+        self.enrich = Enricher(Encoder(train, rare))
+        views = self.enrich.learn(train, rare, units)
         self.fitted: dict[str, Any] = {}
         self.failures: dict[str, Failure] = {}
-        for name, model in {**compared(own_models), **BLENDED}.items():
+        models: dict[str, Model[Any]] = {**compared(own_models), **BLENDED}
+        for name, model in models.items():
             if only is None or name in only:
                 try:
                     estimator = model.make(views.plain, seed)
@@ -39,10 +40,14 @@ class Ensemble:
                 except Exception as error:
                     self.failures[name] = Failure.of(error)
 
-    def _design(self, name: str, views: Any) -> Array:
+    def _design(self, name: str, views: Views) -> Array:
         if name in BLENDED:
             return BLENDED[name].design(views)
         return compared(self.own_models)[name].design(views.plain)
+
+    def outcomes(self, features: Features) -> dict[str, Array | Failure]:
+        """Each model's risks, or why it has none."""
+        return {**self.risks(features), **self.failures}
 
     def risks(self, features: Features) -> dict[str, Array]:
         parts: dict[str, list[Array]] = {name: [] for name in self.fitted}

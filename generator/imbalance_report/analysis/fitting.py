@@ -124,10 +124,10 @@ def _dummy(study: Study) -> Array:
 
 def _untreated(study: Study, split: Split) -> Harvest:
     ensemble = _ensemble(study, split.train, split.kept)
-    found: dict[str, Array | Failure] = {**ensemble.risks(study.features[split.test])}
+    found = ensemble.outcomes(study.features[split.test])
     harvest: Harvest = {
         Key("member", name) if name in BLENDED else Key("candidate", name, UNTREATED): result
-        for name, result in (found | ensemble.failures).items()
+        for name, result in found.items()
     }
     return harvest if split.repeat else harvest | _probe(study, split, ensemble)
 
@@ -144,10 +144,10 @@ def _probe(study: Study, split: Split, ensemble: Ensemble) -> Harvest:
         block = slice(turn * len(rows), (turn + 1) * len(rows))
         copies.numbers[block, numbers] = donors.numbers[:, numbers]
         copies.codes[block, codes] = donors.codes[:, codes]
-    risks = ensemble.risks(copies)
-    return {Key("probe"): rows[None]} | {
-        Key("probe", name): each.reshape(-1, len(rows)) for name, each in risks.items()
-    }
+    harvest: Harvest = {Key("probe"): rows[None]}
+    for name, risks in ensemble.risks(copies).items():
+        harvest[Key("probe", name)] = risks.reshape(-1, len(rows))
+    return harvest
 
 
 def _treated(strategy: str, study: Study, split: Split) -> Harvest:
@@ -189,8 +189,8 @@ def _parts(study: Study, split: Split) -> Iterator[Features]:
 
 def _shuffled(study: Study, split: Split) -> Harvest:
     ensemble = _ensemble(study, split.train, split.kept)
-    found: dict[str, Array | Failure] = {**ensemble.risks(study.features[split.test])}
-    return {Key("shuffled", name): each for name, each in (found | ensemble.failures).items()}
+    found = ensemble.outcomes(study.features[split.test])
+    return {Key("shuffled", name): each for name, each in found.items()}
 
 
 def _learning(study: Study, split: Split) -> Harvest:
@@ -200,10 +200,8 @@ def _learning(study: Study, split: Split) -> Harvest:
     for share in LEARNING_SHARES:
         rows = np.concatenate([each[: int(np.ceil(share * len(each)))] for each in classes])
         ensemble = _ensemble(study, rows, split.kept, list(LEARNERS))
-        found: dict[str, Array | Failure] = {**ensemble.risks(study.features[split.test])}
-        harvest |= {
-            Key("learning", n, str(share)): r for n, r in (found | ensemble.failures).items()
-        }
+        found = ensemble.outcomes(study.features[split.test])
+        harvest |= {Key("learning", n, str(share)): r for n, r in found.items()}
     return harvest
 
 

@@ -35,7 +35,8 @@ class Plan:
 
     @property
     def graded(self) -> Array:
-        return self.fold[0] >= int(self.timed)
+        first: Array = self.fold[0]
+        return first >= int(self.timed)
 
     @property
     def folds(self) -> range:

@@ -77,7 +77,7 @@ class Grader:
         return Calibrated(cross_fitted(evidence, plan, fit), fit(plan.fold[0] >= 0))
 
     def rank(self, scores: Array, risk_weight: float | None) -> Ranking:
-        """Scores are `[repeat, graded row]`. A single repeat is measured on the first one's folds."""
+        """Scores are `[repeat, graded row]`. A single row of them takes the first folds."""
         size = scores.shape[1]
         folds = [
             rows + r * size for r, each in enumerate(self.folds[: len(scores)]) for rows in each

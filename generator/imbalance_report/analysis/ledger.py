@@ -11,6 +11,10 @@ from . import metrics
 from .bootstrap import Bootstrap
 from .costs import Costs, depth
 
+# A gap in savings this small is a tie, however sure it is.
+TRIVIAL = 0.005
+Draws = list[tuple[Array, Array]]
+
 
 @dataclass(frozen=True)
 class Ledger:
@@ -58,9 +62,8 @@ class Ledger:
         cases, losses, gains = self._totals
         name: Baseline = "everybody" if (self.capacity or 1) == 1 else "random"
         best = losses - self._blind_gain(np.array(gains))
-        return name if gains > 1e-9 * losses else "nobody", *(
-            max(float(cost), 0) / cases for cost in (best, losses, losses - gains)
-        )  # type: ignore[return-value]
+        name = name if gains > 1e-9 * losses else "nobody"
+        return name, max(float(best), 0) / cases, losses / cases, max(losses - gains, 0) / cases
 
     def _blind_gain(self, gains: Array) -> Array:
         """Without a model one can flag everybody, or under a limit as many as it allows."""
@@ -76,10 +79,15 @@ class Ledger:
         payable = baseline > 1e-9 * losses
         return np.where(payable, saved / np.where(payable, baseline, 1), 0.0), saved / cases
 
-    def savings_on(self, flags: Array, rows: Array | slice) -> float:
+    def savings(self, flags: Array) -> float:
+        return float(self._saved(self.gains[flags].sum(), *map(np.array, self._totals))[0])
+
+    def savings_on(self, flags: Array, rows: Array) -> float | None:
+        """On some rows, against the no-model rule that is cheaper on all of them."""
         gains = self.gains[rows]
-        totals = gains[flags[rows]].sum(), np.ones(()), self.losses[rows].sum(), gains.sum()
-        return float(self._saved(*totals)[0])
+        blind = 0 if self.no_model_costs()[0] == "nobody" else gains.sum() * (self.capacity or 1)
+        baseline = self.losses[rows].sum() - blind
+        return float((gains[flags[rows]].sum() - blind) / baseline) if baseline > 0 else None
 
     def cost_on(self, flags: Array, rows: Array) -> float:
         cost = self.losses[rows].sum() - self.gains[rows][flags[rows]].sum()
@@ -109,7 +117,8 @@ class Ledger:
             cleared=round(alarms + cleared) - round(alarms),
         )
 
-    def _draws(self, flags: Array) -> list[tuple[Array, Array]]:
+    def draws(self, flags: Array) -> Draws:
+        """For each bootstrap, the savings as a share and per case."""
         return [
             self._saved(bootstrap.total(self.gains, flags, self._mean_gains), *totals)
             for bootstrap, totals in zip(self.bootstraps, self._drawn_totals, strict=True)
@@ -124,7 +133,7 @@ class Ledger:
         gained = self.gains[flags].sum()
         values = self._saved(gained, *map(np.array, self._totals))
         intervals = []
-        for value, draws in zip(values, zip(*self._draws(flags), strict=True), strict=True):
+        for value, draws in zip(values, zip(*self.draws(flags), strict=True), strict=True):
             low, high = self._bounds(list(draws), 0.95)
             intervals.append(Interval(value=value, low=min(low, value), high=max(high, value)))
         savings, saved = intervals
@@ -138,8 +147,8 @@ class Ledger:
             }
         )
 
-    def standing(self, flags: Array, rival: Array, level: float = 0.95) -> Standing:
+    def standing(self, own: Draws, rival: Draws, level: float = 0.95) -> Standing:
         """Whether one rule is clearly cheaper than another on the same rows."""
-        pairs = zip(self._draws(flags), self._draws(rival), strict=True)
-        low, high = self._bounds([ours[1] - theirs[1] for ours, theirs in pairs], level)
-        return "better" if low > 0 else "worse" if high < 0 else "tie"
+        pairs = zip(own, rival, strict=True)
+        low, high = self._bounds([ours[0] - theirs[0] for ours, theirs in pairs], level)
+        return "better" if low > TRIVIAL else "worse" if high < -TRIVIAL else "tie"

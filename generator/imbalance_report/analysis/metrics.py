@@ -14,7 +14,7 @@ CURVE_POINTS = 40
 
 
 class Sweep:
-    """What is flagged as the cut-off falls past each rare row's score. Equal scores fall together."""
+    """What is flagged as the cut-off falls past each rare row's score. Ties fall together."""
 
     def __init__(self, scores: Array, rare: Array, weight: float = 1.0) -> None:
         cases, common = np.sort(scores[rare]), np.sort(scores[~rare])

@@ -59,17 +59,26 @@ class Booster:
         return design
 
 
+class Logistic(LogisticRegression):  # type: ignore[misc]
+    """Stops when the fit is exact enough for the rarer class, which is sooner on balanced rows."""
+
+    def fit(self, design: Array, rare: Array, sample_weight: Array | None = None) -> Any:
+        rate = np.average(rare, weights=sample_weight)
+        self.tol = min(rate, 1 - rate) / 100
+        return super().fit(design, rare, sample_weight)
+
+
 def _logistic(freedom: float) -> Callable[[Matrix, int], Any]:
-    return lambda train, seed: LogisticRegression(C=freedom, solver="newton-cholesky")
+    return lambda train, seed: Logistic(C=freedom, solver="newton-cholesky")
 
 
 def _boosting(train: Matrix, seed: int) -> Booster:
-    return Booster(train, seed, max_iter=50, learning_rate=0.12, max_leaf_nodes=8, max_features=0.5)
+    return Booster(train, seed, max_iter=40, learning_rate=0.15, max_leaf_nodes=8, max_features=0.5)
 
 
 def _deep_boosting(train: Matrix, seed: int) -> Booster:
     return Booster(
-        train, seed, max_iter=80, learning_rate=0.08, max_leaf_nodes=16, max_features=0.3,
+        train, seed, max_iter=64, learning_rate=0.1, max_leaf_nodes=16, max_features=0.3,
         min_samples_leaf=10,
     )  # fmt: skip
 

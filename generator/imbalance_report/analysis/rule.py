@@ -57,7 +57,7 @@ class Rule:
         return self.blend(self.log_odds(risks[name] for name in self.members))
 
     def flags(self, cases: Cases, risks: Array) -> Array:
-        """A row must clear the bar that the capacity set in testing, and fit within this batch's."""
+        """A row must clear the bar that the capacity set in testing, and fit in this batch."""
         miss, false_alarm, catch = cases.amounts
         gains = Costs(miss, false_alarm, catch, self.success_rate).gain(risks)
         flags: Array = (gains > 0) & (gains >= self.least_gain * (1 - 1e-9))

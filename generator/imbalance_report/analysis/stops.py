@@ -13,7 +13,7 @@ ROUND_SHARES = np.array([round(step * 10.0**e, 9) for e in range(-7, 0) for step
 
 
 def stops(ledger: Ledger, risks: Array, flags: Array, reached: Array) -> dict[str, Any]:
-    """From nobody to everybody. One stop is exactly the recommended rule, on the headline's rows."""
+    """From nobody to everybody. One stop is exactly the headline's rule, on its rows."""
     cutoff = None if ledger.capacity else ledger.costs.cutoff()
     chosen = int(flags.sum())
     order = np.argsort(reached + ~flags)
@@ -67,6 +67,6 @@ def _discreet(caught: Array, alarms: Array, recommended: int) -> list[int]:
     kept, last = [0], len(caught) - 1
     for i in range(1, last + 1):
         following = recommended if i < recommended else last
-        if i == following or i == recommended or (apart(kept[-1], i) and apart(i, following)):
+        if i in (following, recommended) or (apart(kept[-1], i) and apart(i, following)):
             kept.append(i)
     return kept

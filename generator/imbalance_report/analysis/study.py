@@ -73,8 +73,8 @@ class Study:
             timed = timed_plan(rare, screened.units, dataset.columns[screened.time].values, seed)
         if settings.time and not timed and distinct_rare > TOO_FEW_CASES:
             raise InputError(
-                f"--time: column {screened.time!r} does not put 10 rare cases in the past and 10 in "
-                "the future. Give a finer time column, or leave --time out."
+                f"--time: column {screened.time!r} does not put 10 rare cases in the past and "
+                "10 in the future. Give a finer time column, or leave --time out."
             )
         shuffled = shuffled_plan(rare, screened.units, seed, repeat=timed is None)
         rate, ratio = settings.prevalence, dataset.profile.imbalance_ratio

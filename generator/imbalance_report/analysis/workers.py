@@ -2,20 +2,21 @@
 
 import multiprocessing
 import os
-import signal
-import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ..errors import InputError
+from ..processes import can_fork, follow_parent
 
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 Tasks = dict[int, Callable[[Any], Any]]
+Finished = Generator[tuple[int, Any], None, None]
+Progress = Callable[[int, int], None]
 CONNECT_SECONDS = 10
 CLUSTER_ATTEMPTS = 3
 
@@ -24,7 +25,14 @@ CLUSTER_ATTEMPTS = 3
 class Crew:
     jobs: int | None = None
     dask: str | None = None
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Progress = lambda done, total: None
+
+    @classmethod
+    def ready(cls, jobs: int | None, dask: str | None, progress: Progress) -> "Crew":
+        """A crew whose cluster, if it has one, is known to answer before any slow work."""
+        if dask:
+            connect(dask).close()
+        return cls(jobs, dask, progress)
 
     def run(self, shared: Shared, tasks: Sequence[Callable[[Shared], Result]]) -> dict[int, Result]:
         """Each task's result, by the task's place."""
@@ -34,7 +42,7 @@ class Crew:
         workers = min(self.jobs or joblib.cpu_count(), len(tasks))
         if self.dask:
             finished = _on_cluster(self.dask, shared, numbered)
-        elif workers > 1 and sys.platform == "linux" and threading.active_count() == 1:
+        elif workers > 1 and can_fork():
             finished = _forked(workers, shared, numbered)
         else:
             finished = _through_joblib(max(workers, 1), shared, numbered)
@@ -57,7 +65,7 @@ def _numbered(place: int, task: Callable[[Any], Any], shared: Any) -> tuple[int,
     return place, task(shared)
 
 
-def _through_joblib(workers: int, shared: Any, tasks: Tasks) -> Any:
+def _through_joblib(workers: int, shared: Any, tasks: Tasks) -> Finished:
     from joblib import Parallel, delayed
 
     run = Parallel(workers, return_as="generator_unordered", batch_size=1, pre_dispatch="all")
@@ -68,7 +76,7 @@ def _through_joblib(workers: int, shared: Any, tasks: Tasks) -> Any:
 _inherited: tuple[Any, Tasks]
 
 
-def _forked(workers: int, shared: Any, tasks: Tasks) -> Any:
+def _forked(workers: int, shared: Any, tasks: Tasks) -> Finished:
     """Forked workers inherit the data and the imports, which saves a second or two."""
     lifeline = os.pipe()
     context = multiprocessing.get_context("fork")
@@ -87,8 +95,7 @@ def _forked(workers: int, shared: Any, tasks: Tasks) -> Any:
 def _start_worker(shared: Any, tasks: Tasks, lifeline: tuple[int, int]) -> None:
     global _inherited
     _inherited = shared, tasks
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    follow_parent()
     os.close(lifeline[1])
 
     def leave_with_parent() -> None:
@@ -125,7 +132,7 @@ def connect(address: str) -> Any:
     return client
 
 
-def _on_cluster(address: str, shared: Any, tasks: Tasks) -> Iterator[tuple[int, Any]]:
+def _on_cluster(address: str, shared: Any, tasks: Tasks) -> Finished:
     """Dask reruns a lost worker's tasks. If the data was lost with it, it is sent again."""
     from joblib import parallel_config
 

@@ -159,7 +159,7 @@ def _check_roles(
         raise InputError(f"--time: column {screened.time!r} must hold dates or numbers.")
     for name in segments:
         naming = screened.set_aside.get(name) in ("identifier", "free_text")
-        if naming or (is_personal(columns[name]) and name in screened.repeated_ids):
+        if naming or is_personal(columns[name]):
             raise InputError(
                 f"--segment: column {name!r} identifies people or rows, and a report is public. "
                 "Give a column of broad groups, such as a region."

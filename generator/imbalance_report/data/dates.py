@@ -109,8 +109,8 @@ def _year_first(
             "Say which: --date-order dmy or --date-order mdy."
         )
     day, month = (second, first) if order == "mdy" else (first, second)
-    century = pd.Series(np.where(year.astype(int) < 40, "20", "19"), index=year.index)
-    year = year.where(year.str.len() == 4, century + year)
+    year = year.str.replace(r"^([0-3]\d)$", r"20\1", regex=True)
+    year = year.str.replace(r"^(\d\d)$", r"19\1", regex=True)
     clock = clock.str.replace(r"^[ t,_]+(?:at )?(\d+)[:.]", r" \1:", regex=True).str.upper()
     rewritten = year + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + clock
     return rewritten.reindex(texts.index).fillna(texts), order, bool(orders)

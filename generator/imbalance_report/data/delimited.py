@@ -41,7 +41,8 @@ UNPACKERS: dict[str, Callable[[Path], Any]] = {
 
 
 def _open_bytes(path: Path) -> Any:
-    return UNPACKERS.get(path.suffix.lower(), lambda plain: plain.open("rb"))(path)
+    unpack = UNPACKERS.get(path.suffix.lower())
+    return unpack(path) if unpack else path.open("rb")
 
 
 def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
@@ -163,5 +164,6 @@ def _broken_row(path: Path, encoding: str, separator: str, skip: int, width: int
         except csv.Error:
             start = previous
     return InputError(
-        f"Line {start} of {path.name} opens a quotation mark that is not closed. Remove or close it."
+        f"Line {start} of {path.name} opens a quotation mark that is not closed. "
+        "Remove or close it."
     )

@@ -84,10 +84,9 @@ class Layout:
 def measure(columns: dict[str, Column], name: str, unit: Unit | None, time: str | None) -> Array:
     values = columns[name].values
     if unit == "hour":
-        return values % DAY // 3600
-    if unit == "weekday":
-        return (values // DAY + 3) % 7  # 1970 began on a Thursday, and Monday is 0.
-    if unit == "days_before" and time:
-        days: Array = (columns[time].values - values) / DAY
-        return days
+        values = values % DAY // 3600
+    elif unit == "weekday":
+        values = (values // DAY + 3) % 7  # 1970 began on a Thursday, and Monday is 0.
+    elif unit == "days_before" and time:
+        values = (columns[time].values - values) / DAY
     return values

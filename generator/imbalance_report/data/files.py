@@ -77,7 +77,7 @@ def _read_file(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
         encoding = "UTF-8" if reading.encoding == "utf-8-sig" else reading.encoding
         raise InputError(
             f"{path.name} is not {encoding} text. Save it as UTF-8, or name its encoding: "
-            "--encoding cp1252 (Western Windows), cp1254 (Turkish) or utf-16 (Excel's Unicode text)."
+            "--encoding cp1252 (Western Windows), cp1254 (Turkish) or utf-16 (Unicode text)."
         ) from None
     except DAMAGE as error:
         raise InputError(

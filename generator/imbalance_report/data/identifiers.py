@@ -49,12 +49,14 @@ def _has_addresses(column: Column) -> bool:
 def is_personal(column: Column) -> bool:
     """Whether the values name someone or something, and so must not be published."""
     name = column.type.name
-    if _named_as_id(name) or _has_addresses(column):
+    parts = set(words(name))
+    if _has_addresses(column) or (_named_as_id(name) and (parts & PEOPLE or len(parts) == 1)):
         return True
-    if column.levels < 12:
-        return False
-    coded = column.levels >= MANY_LEVELS and _sample(column).str.contains(r"\d{3}").mean() > 0.5
-    return bool(_named_as_someone(name) or coded or _is_prose(column))
+    if column.levels < MANY_LEVELS:
+        return column.levels >= 12 and (_named_as_someone(name) or parts == {"name"})
+    coded = _sample(column).str.contains(r"\d{3}").mean() > 0.5
+    named = _named_as_id(name) or _named_as_someone(name) or "name" in parts
+    return bool(named or coded or _is_prose(column))
 
 
 def _is_prose(column: Column) -> bool:
@@ -116,7 +118,7 @@ def repeated_ids(columns: dict[str, Column], rare: Array) -> list[str]:
 
 
 def _fixes_others(column: Column, columns: dict[str, Column], rare: Array) -> bool:
-    """Whether the outcome or a measurement stays the same on all rows of a level, as a person's do."""
+    """Whether the outcome or a measurement stays the same within a level, as a person's do."""
     order = np.argsort(column.codes[:200_000], kind="stable")
     codes = column.codes[order]
     pairs = np.flatnonzero((codes[1:] == codes[:-1]) & (codes[1:] >= 0))

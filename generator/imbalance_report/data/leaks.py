@@ -57,7 +57,9 @@ class LeakTest:
         ranked, rare = values[order], self.rare[order]
         if not 0 < rare.sum() < len(rare):
             return False
-        runs = [(ranked.searchsorted(v), ranked.searchsorted(v, "right")) for v in marking]
+        runs = [
+            (int(ranked.searchsorted(v)), int(ranked.searchsorted(v, "right"))) for v in marking
+        ]
         runs += [(0, self._pure_end(ranked, rare))]
         runs += [(len(rare) - self._pure_end(ranked[::-1], rare[::-1]), len(rare))]
         for start, end in runs:

@@ -53,7 +53,7 @@ class Request:
         if not (folders or remove):
             raise InputError("Give the folder of a report to publish, or --remove NAME.")
         remove = list(dict.fromkeys(PurePosixPath(name.replace("\\", "/")).name for name in remove))
-        reports = {}
+        reports: dict[str, tuple[Listing, dict[str, bytes]]] = {}
         for folder in dict.fromkeys(each.resolve() for each in folders):
             name = folder.name
             if name.casefold() in {each.casefold() for each in (*reports, *remove)}:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 from markupsafe import Markup
 from matplotlib.axes import Axes
@@ -28,10 +29,10 @@ ROW = 40
 QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 
 
-def _fitted(text: str, room: int = 46) -> str:
+def _fitted(text: str, room: float = 46) -> str:
     """Cut to the chart's width. The alt text and the tables hold the whole name."""
     for place, letter in enumerate(text):
-        room -= 2 if unicodedata.east_asian_width(letter) in "WF" else 1 + letter.isupper() / 3  # type: ignore[assignment]
+        room -= 2 if unicodedata.east_asian_width(letter) in "WF" else 1 + letter.isupper() / 3
         if room < 0:
             return text[:place] + "…"
     return text
@@ -182,7 +183,8 @@ class Charts:
             if cost <= top:
                 axes.plot([0, 1], [cost] * 2, color=MUTED, lw=1.2, ls="--")
             else:
-                name = f"↑ {name}: {curve.show_cost(cost, rounded=True)}"
+                # The curve leaves the chart at this rule's end, so its name goes to the other.
+                name, at_right = f"↑ {name}: {curve.show_cost(cost, rounded=True)}", not at_right
             label(
                 axes,
                 at_right,
@@ -221,12 +223,21 @@ class Charts:
         axes = plot_area(_("Predicted risk"), _("How often it happened"), marks, marks)
         end = marks[-1][0]
         axes.plot([0, end], [0, end], color=MUTED, lw=1.2, ls="--")
-        label(axes, 0.86 * end, 0.9 * end, _("A perfect match"), -4, 0, color=MUTED, ha="right")
         return axes
 
     def calibration(self) -> Markup:
         bands = self.results.decision.ranking.calibration
         axes = self._risk_area(bands, max(band.observed.high for band in bands))
+        corner = 0.9 * axes.get_xlim()[1]
+        label(
+            axes,
+            corner,
+            corner,
+            self.words.gettext("A perfect match"),
+            -14,
+            color=MUTED,
+            ha="right",
+        )
         x = [band.predicted for band in bands]
         axes.vlines(
             x, [b.observed.low for b in bands], [b.observed.high for b in bands], ACCENT, lw=1.5
@@ -242,39 +253,29 @@ class Charts:
         for candidate in reversed(candidates):
             points = [(band.predicted, band.observed.value) for band in candidate.calibration]
             untreated = candidate.strategy == "none"
-            style = (
+            style: dict[str, Any] = (
                 {"color": RARE, "lw": 2.5, "marker": "o", "ms": 5}
                 if untreated
                 else {"color": MUTED, "lw": 1}
             )
             axes.plot(*zip(*points, strict=True), **style)
             if untreated:
-                x, y = points[-1]
-                near_edge = x > 0.45 * axes.get_xlim()[1]
+                x, y = max(points, key=lambda point: point[1])
+                side = "right" if x > 0.4 * axes.get_xlim()[1] else "left"
                 name = self.words.name("STRATEGIES", "none")
-                at = points[len(points) // 2] if near_edge else (x, y)
                 label(
                     axes,
-                    max(at[0], 0),
-                    at[1],
+                    x if side == "right" else 0,
+                    y,
                     name,
-                    -4,
-                    12,
+                    0,
+                    9,
                     color=RARE,
                     weight="bold",
-                    ha="right" if at[0] > 0.4 * axes.get_xlim()[1] else "left",
+                    ha=side,
                 )
-        if len(candidates) > 1:
-            label(
-                axes,
-                axes.get_xlim()[1],
-                0,
-                self.words.gettext("Rebalanced"),
-                0,
-                5,
-                color=MUTED,
-                ha="right",
-            )
+        x, y = max((band.predicted, band.observed.value) for band in candidates[-1].calibration)
+        label(axes, x, y, self.words.gettext("Rebalanced"), 14, 7, color=MUTED, ha="right")
         return self._keep("calibration-by-strategy", axes)
 
     def learning(self) -> Markup:

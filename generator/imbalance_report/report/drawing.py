@@ -1,6 +1,6 @@
 """matplotlib figures as inline SVG that follows the page's theme.
 
-A chart is drawn about as wide as a phone, so that its text is legible there and only grows elsewhere.
+A chart is drawn about as wide as a phone, so its text is legible there and grows elsewhere.
 """
 
 import io
@@ -82,7 +82,7 @@ def plot_area(
     y_ticks: Sequence[tuple[float, str]],
     x_range: tuple[float, float] | None = None,
 ) -> Axes:
-    """A grid with its labels. Drawn by hand, which is several times quicker than matplotlib's axes."""
+    """A grid with its labels. Plain lines and text draw much quicker than matplotlib's ticks."""
     left = 10 + 7 * max(len(text) for _, text in y_ticks)
     axes = canvas(260, left, bottom=42, top=30, right=20)
     start, end = x_range or (x_ticks[0][0], x_ticks[-1][0])

@@ -71,12 +71,14 @@ class CostCurve:
         blank = {name: f"{{{name}}}" for name in names}
         if self.by_risk:
             told = _(
-                "Flag above a risk of {line}. Of {whole} {cases} you review {flagged}, catch {caught} and miss {missed}.",
+                "Flag above a risk of {line}. "
+                "Of {whole} {cases} you review {flagged}, catch {caught} and miss {missed}.",
                 **blank,
             )
         else:
             told = _(
-                "Flag the most urgent {line}. Of {whole} {cases} you review {flagged}, catch {caught} and miss {missed}.",
+                "Flag the most urgent {line}. "
+                "Of {whole} {cases} you review {flagged}, catch {caught} and miss {missed}.",
                 **blank,
             )
         if self.relative:
@@ -110,7 +112,8 @@ class CostCurve:
                 "each": _("Cases per symbol: {each}", **blank),
                 "recommended": _("This is the recommendation. The figures are the summary’s."),
                 "whatIf": _(
-                    "This is a what-if on the same tested cases. Only the recommendation has a tested range."
+                    "This is a what-if on the same tested cases. "
+                    "Only the recommendation has a tested range."
                 ),
                 "overCapacity": _("This is more than your team can review."),
                 "invalid": _("Enter costs of zero or more."),

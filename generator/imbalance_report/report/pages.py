@@ -69,9 +69,8 @@ def check_overrides(folder: Path) -> None:
     known = [path.name for path in TEMPLATES.glob("*.j2")]
     given = sorted(path.name for path in folder.glob("*.j2"))
     if not set(given) & set(known):
-        raise InputError(
-            f"--templates: {folder} holds no template to use. {nearest((given or [''])[0], known, 20)}"
-        )
+        hint = nearest(given[0] if given else "", known, 20)
+        raise InputError(f"--templates: {folder} holds no template to use. {hint}")
 
 
 def stylesheet(colour: str | None, standalone: bool) -> Markup:

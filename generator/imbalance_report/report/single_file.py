@@ -22,7 +22,8 @@ def single_file(results: Results, pages: Pages, overrides: Path | None) -> str:
         if target.endswith(".md"):
             return f'<a href="#{target.removesuffix(".md")}"'
         if table := pages.tables.get(name := target.removeprefix("tables/")):
-            return f'<a download="{name}" href="data:text/csv;base64,{b64encode(table.encode()).decode()}"'
+            encoded = b64encode(table.encode()).decode()
+            return f'<a download="{name}" href="data:text/csv;base64,{encoded}"'
         return link[0]
 
     sections = {}
@@ -52,4 +53,5 @@ def summary_frame(results: Results, overrides: Path | None) -> str:
     pages = render_pages(results, overrides, only="index")
     page = html.escape(single_file(results, pages, overrides))
     title = html.escape(pages.words.title)
-    return f'<iframe sandbox title="{title}" style="width:100%;height:46rem;border:0" srcdoc="{page}"></iframe>'
+    style = "width:100%;height:46rem;border:0"
+    return f'<iframe sandbox title="{title}" style="{style}" srcdoc="{page}"></iframe>'

@@ -170,7 +170,7 @@ FINDINGS = {
     ),
     "enough_cases": (
         N_("There are enough cases."),
-        N_("The test rests on {count} rare cases. A sound one wants at least 100."),
+        N_("The test rests on {count} distinct rare cases. A sound one wants at least 100."),
     ),
     "not_rare": (
         N_("This outcome is not rare."),
@@ -203,7 +203,7 @@ FINDINGS = {
         ),
     ),
     "leaks_skipped": (
-        N_("Columns that give the answer away"),
+        N_("Columns that give the answer away."),
         N_("The file has no columns to learn from."),
     ),
     "ids_set_aside": (
@@ -237,7 +237,7 @@ FINDINGS = {
         N_("No two rows are more alike than chance would make them."),
     ),
     "copies_skipped": (
-        N_("Copied rows"),
+        N_("Copied rows."),
         N_("The check was switched off, or the file has no columns to compare."),
     ),
     "grouped": (
@@ -259,7 +259,7 @@ FINDINGS = {
         ),
     ),
     "time_skipped": (
-        N_("Change over time"),
+        N_("Change over time."),
         N_("No time column was used, so the figures assume that the pattern stays as it is."),
     ),
     "decay": (
@@ -269,10 +269,10 @@ FINDINGS = {
         ),
     ),
     "no_decay": (
-        N_("The model holds up over time."),
-        N_("It does not sort cases clearly worse in the later periods."),
+        N_("There is no clear decline over time."),
+        N_("The model does not sort cases clearly worse in the later periods."),
     ),
-    "decay_skipped": (N_("Change over time"), N_("Only one later period had cases to test on.")),
+    "decay_skipped": (N_("Change over time."), N_("Only one later period had cases to test on.")),
     "rate_drifts": (
         N_("The rate changes over time."),
         N_("It ran from {low} to {high} between periods. Workload and savings will swing with it."),
@@ -294,7 +294,7 @@ FINDINGS = {
         N_("No band of risk is clearly off."),
     ),
     "calibration_skipped": (
-        N_("Predicted against observed risk"),
+        N_("Predicted against observed risk."),
         N_("There are too few cases to compare them."),
     ),
     "more_data_helps": (
@@ -306,7 +306,7 @@ FINDINGS = {
         N_("The last doubling of the data brought no clear gain. Better columns may do more."),
     ),
     "learning_skipped": (
-        N_("Whether more cases would help"),
+        N_("Whether more cases would help."),
         N_("There are too few cases, periods or columns to measure it."),
     ),
     "costs_assumed": (
@@ -342,7 +342,7 @@ FINDINGS = {
         N_("Small groups could still differ without it showing."),
     ),
     "segments_skipped": (
-        N_("Results by group"),
+        N_("Results by group."),
         N_("No groups large enough to compare were named."),
     ),
     "common_rows_sampled": (

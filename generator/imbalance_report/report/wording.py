@@ -4,6 +4,7 @@ A user's nouns go only where no article, ending or verb has to agree with them.
 """
 
 import re
+from collections.abc import Callable
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -123,6 +124,12 @@ class Words(Language):
                 "Run a trial first: the model may save about {share}, or nothing at all.",
                 share=share,
             )
+        if decision.costs_alone and decision.costs_alone.low > 0 and not decision.beats_costs_alone:
+            return _(
+                "Review by the amounts at stake: the rule saves about {share}, "
+                "but the model adds nothing clear.",
+                share=share,
+            )
         if audit and audit.as_used and audit.as_used.savings.high < decision.savings.value:
             return _(
                 "Move the audited model’s cut-off: it would then save about {share}.", share=share
@@ -148,7 +155,8 @@ class Words(Language):
                     counts.rare,
                 ),
                 _(
-                    "That is too few to tell a good model from a lucky one, so this report promises no saving."
+                    "That is too few to tell a good model from a lucky one, "
+                    "so this report promises no saving."
                 ),
             ]
         opening = ngettext(
@@ -170,15 +178,18 @@ class Words(Language):
             missed=self.number(counts.missed),
         )
         alarms = ngettext(
-            "{n} review is a false alarm.", "{n} reviews are false alarms.", counts.false_alarms
+            "The other review is a false alarm.",
+            "The other {n} reviews are false alarms.",
+            counts.false_alarms,
         )
-        return [opening, told, alarms]
+        return [opening, told, alarms if counts.false_alarms else _("None is a false alarm.")]
 
     def money_told(self) -> list[str]:
         """The saving, then how sure it is."""
         _, decision = self.gettext, self.results.decision
         if decision.verdict == "too_few_cases" or not decision.savings.value:
             return []
+        show: Callable[[float], str]
         if self.results.costs.assumed:
             interval, show = decision.savings, self.share
             gain = _(
@@ -262,8 +273,8 @@ class Words(Language):
             return self.weekday(int(value))
         if unit == "hour":
             return f"{value:02.0f}:00"
-        # A year takes no thousands mark.
-        return f"{value:.0f}" if value % 1 == 0 and 1000 <= value < 2200 else self.figure(value, 6)
+        # Four digits may be a year or a code, which takes no thousands mark.
+        return f"{value:.0f}" if value % 1 == 0 and 1e3 <= value < 1e4 else self.figure(value, 6)
 
     def bin(self, group: Bin, unit: Unit | None) -> str:
         _ = self.gettext
