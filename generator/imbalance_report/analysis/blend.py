@@ -11,7 +11,7 @@ from .folds import Plan
 
 MOST_ROWS_PER_CLASS = 10_000
 # How firmly the members' weights are drawn together. Few cases then give a near-even blend.
-PULL = 30.0
+PULL = 15.0
 
 
 @dataclass(frozen=True)

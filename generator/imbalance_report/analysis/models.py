@@ -85,7 +85,8 @@ def _deep_boosting(train: Matrix, seed: int) -> Booster:
 
 def _forest(train: Matrix, seed: int) -> ExtraTreesClassifier:
     return ExtraTreesClassifier(
-        40, criterion="entropy", min_samples_leaf=3, max_features=0.3, bootstrap=True,
+        40, criterion="entropy", min_samples_leaf=2,
+        max_features=0.5, bootstrap=True,
         max_samples=min(len(train), 8_000), random_state=seed,
     )  # fmt: skip
 

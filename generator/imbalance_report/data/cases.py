@@ -62,6 +62,10 @@ class CaseReader:
             if not self.reading.sheet:
                 raise
             table = read_table(source, wanted, self.reading)
+        if short := table.first_set_aside.get("short"):
+            raise InputError(
+                f"Row {short} of {table.name} has too few fields. Complete or remove it."
+            )
         columns = read_as(table, types, self.reading)
         for name in self.costs.columns:
             check_amounts(table, columns[name])

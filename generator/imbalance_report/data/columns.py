@@ -164,7 +164,7 @@ def _reread(cells: pd.Series, learned: ColumnType, known: Conventions, file: str
     if parsed.unreadable and np.isnan(parsed.values).mean() > 0.5:
         texts = as_text(cells)
         wrong = texts[np.isnan(parsed.values) & ~is_no_value(texts)]
-        if len(wrong) > len(texts) / 2 and wrong.nunique() > min(3, len(wrong) - 1):
+        if len(wrong) > len(texts) / 2 and wrong.nunique() > min(2, len(wrong) - 1):
             raise InputError(
                 f"Column {learned.name!r} held {learned.kind}s in training, but row "
                 f"{wrong.index[0]} of {file} has {wrong.iloc[0]!r}. Export both the same way."

@@ -6,14 +6,19 @@ import gzip
 import io
 import lzma
 import re
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..errors import InputError
 from ..settings import Reading
 from . import limits
@@ -78,21 +83,10 @@ def read_delimited(path: Path, wanted: Sequence[str], reading: Reading) -> Table
     header_end, header = records[place]
     limits.check_shape(path.name, lines - header_end, len(header))
 
-    # A spare column shows up surplus fields, which pandas would otherwise take for an index.
-    width = max(len(fields) for _, fields in records[place:]) + 1
-    with open_text(path, reading.encoding) as text:
-        for _ in range(header_end):
-            text.readline()
-        try:
-            body = _cells(text, separator, width)
-        except pd.errors.ParserError:
-            raise _broken_row(path, reading.encoding, separator, header_end, len(header)) from None
-    surplus = any(not is_blank(body[extra]).all() for extra in body.columns[len(header) :])
-    if surplus or (len(body) < lines - header_end and _swallowed_rows(body, separator, header)):
-        raise _broken_row(path, reading.encoding, separator, header_end, len(header))
-    body.index = pd.RangeIndex(header_end + 1, header_end + 1 + len(body))
-    table = from_grid(path.name, header, body.iloc[:, : len(header)])
+    body = Body(path, reading.encoding, separator, header_end, len(header))
+    table = from_grid(path.name, header, body.cells(lines - header_end))
     table.comma_separated = separator == ","
+    table.remove(body.short_rows(table.frame), "short")
     return table
 
 
@@ -116,54 +110,96 @@ def _separator(head: list[str], wanted: Sequence[str]) -> str:
     return max(SEPARATORS, key=fit)
 
 
-def _cells(text: io.TextIOWrapper, separator: str, width: int) -> pd.DataFrame:
-    with pd.read_csv(
-        text,
-        sep=separator,
-        names=range(width),
-        dtype="str",
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-        chunksize=CELLS_AT_ONCE // width,
-    ) as chunks:
-        return pd.concat(chunks)
+@dataclass(frozen=True)
+class Body:
+    """The lines below the header. pandas reads them; they are walked only when one looks wrong."""
 
+    path: Path
+    encoding: str
+    separator: str
+    skip: int
+    width: int
 
-def _swallows(text: str, separator: str, width: int) -> bool:
-    return "\n" in text and text.count(separator) >= max(width - 1, 3)
-
-
-def _swallowed_rows(body: pd.DataFrame, separator: str, header: list[str]) -> bool:
-    """Whether a stray quotation mark has turned whole rows into one cell."""
-    return any(
-        _swallows(text, separator, len(header))
-        for _, cells in body.items()
-        for text in cells[cells.str.contains("\n", regex=False)]
-    )
-
-
-def _broken_row(path: Path, encoding: str, separator: str, skip: int, width: int) -> InputError:
-    """Find the line at fault. pandas counts records, and people count lines."""
-    start = previous = 1
-    with open_text(path, encoding) as text:
+    def cells(self, lines: int) -> pd.DataFrame:
         try:
-            for end, fields in _records(text, separator):
-                start, previous = previous, end + 1
-                if end <= skip:
-                    continue
-                if any(_swallows(field, separator, width) for field in fields):
-                    break
-                if len(fields) > width + 1 or any(map(str.strip, fields[width:])):
-                    return InputError(
-                        f"Line {start} of {path.name} has {len(fields)} fields, and the header has "
-                        f"{width}. Put quotes around values that hold {separator!r}, or set "
-                        "--separator."
-                    )
-        except csv.Error:
-            start = previous
-    return InputError(
-        f"Line {start} of {path.name} opens a quotation mark that is not closed. "
-        "Remove or close it."
-    )
+            # A spare column shows up a surplus field, which pandas would take for an index.
+            cells = self._parse(self.width + 1)
+            doubtful = not is_blank(cells[self.width]).all()
+        except (pd.errors.ParserError, pd.errors.ParserWarning):
+            cells, doubtful = None, True
+        if doubtful or (cells is not None and len(cells) < lines):
+            widest = self._field_counts().max(initial=self.width)
+            limits.check_shape(self.path.name, lines, widest)
+            cells = self._parse(widest) if cells is None else cells
+        assert cells is not None
+        rows = pd.RangeIndex(self.skip + 1, self.skip + 1 + len(cells))
+        return cells.iloc[:, : self.width].set_axis(rows)
+
+    def short_rows(self, frame: pd.DataFrame) -> Array:
+        """Rows that lost a field, so that their values may sit under the wrong names."""
+        open_ended = is_blank(frame.iloc[:, -1]) if frame.size else np.zeros(len(frame), bool)
+        if not open_ended.any():
+            return open_ended
+        counts = self._field_counts()[frame.index - self.skip - 1]
+        short: Array = open_ended & (counts < frame.shape[1])
+        # Some programs leave out all blank fields at the end of a line.
+        trimmed = short.sum() > 2 and (short == open_ended).all()
+        return short & (not trimmed)
+
+    @contextmanager
+    def _text(self) -> Iterator[io.TextIOWrapper]:
+        with open_text(self.path, self.encoding) as text:
+            for _ in range(self.skip):
+                text.readline()
+            yield text
+
+    def _parse(self, width: int) -> pd.DataFrame:
+        strict = warnings.catch_warnings(action="error", category=pd.errors.ParserWarning)
+        with self._text() as text, strict:
+            chunks = pd.read_csv(
+                text,
+                sep=self.separator,
+                names=range(width),
+                index_col=False,
+                dtype="str",
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+                chunksize=CELLS_AT_ONCE // width,
+            )
+            return pd.concat(chunks)
+
+    def _field_counts(self) -> Array:
+        """Refuses a row with too many fields, or a quotation mark that swallows whole rows."""
+        counts, line = [], self.skip + 1
+        with self._text() as text:
+            # A closing line that only an unclosed quotation mark can swallow.
+            sentinel = "\n" + self.separator * max(self.width, 3)
+            try:
+                for end, fields in _records(chain(text, sentinel.splitlines(True)), self.separator):
+                    if self.skip + end > line and any(map(self._swallows, fields)):
+                        raise csv.Error
+                    if any(map(str.strip, fields[self.width :])):
+                        raise InputError(
+                            f"Line {line} of {self.path.name} has {len(fields)} fields, and the "
+                            f"header has {self.width}. Put quotes around values that hold "
+                            f"{self.separator!r}, or set --separator."
+                        )
+                    counts.append(len(fields))
+                    line = self.skip + end + 1
+            except csv.Error:
+                raise InputError(
+                    f"Line {line} of {self.path.name} opens a quotation mark that is not closed. "
+                    "Remove or close it."
+                ) from None
+        return np.array(counts[:-2], int)
+
+    def _swallows(self, field: str) -> bool:
+        """Whether a later line of a field is as wide as a row. A long remark's lines are not."""
+        later = field.split("\n")[1:]
+        return any(
+            line.count(self.separator) >= max(self.width - 1, 2)
+            and f"{self.separator} " not in line
+            for line in later
+        )

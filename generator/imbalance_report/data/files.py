@@ -101,7 +101,7 @@ def _read_json_lines(path: Path, encoding: str) -> Table:
     count_lines(path)
     with open_text(path, encoding) as text:
         frame = pd.read_json(
-            text, lines=True, dtype=False, convert_dates=False, convert_axes=False,
+            text, lines=True, dtype=False,  convert_axes=False,
             precise_float=True,
         )  # fmt: skip
     return _from_frame(path.name, frame)

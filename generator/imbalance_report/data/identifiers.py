@@ -123,7 +123,7 @@ def _fixes_others(column: Column, columns: dict[str, Column], rare: Array) -> bo
     codes = column.codes[order]
     pairs = np.flatnonzero((codes[1:] == codes[:-1]) & (codes[1:] >= 0))
     one, other = order[pairs], order[pairs + 1]
-    if len(pairs) < 50:
+    if len(pairs) < 50 or np.bincount(codes + 1).max() > 0.2 * len(codes):
         return False
     either = rare[one] | rare[other]
     if either.sum() >= 20 and (rare[one] & rare[other]).sum() > 0.9 * either.sum():

@@ -11,6 +11,8 @@ from ..arrays import Array
 from .columns import Column
 
 FEWEST_MARKED = 15
+# Marking fewer of the rare rows than this cannot inflate much, and honest columns sometimes do.
+LEAST_COVERED = 0.04
 NEIGHBOURS = 30
 
 
@@ -41,17 +43,18 @@ class LeakTest:
         if column.type.kind == "category" or column.levels <= 2:
             return bool(marking)
         values = column.values[self.rows]
-        return self._by_range(values, [values[(codes == code).argmax()] for code in marking])
+        marks = [values[(codes == code).argmax()] for code in marking]
+        return self._by_range(values, marks, few_levels=column.levels <= 20)
 
     def _marks(self, rows: Array, tries: int = 1) -> bool:
         size, hits = int(rows.sum()), int(self.rare[rows].sum())
-        if size < self.fewest or hits < self.purity * size:
+        if size < self.fewest or hits < max(self.purity * size, LEAST_COVERED * self.rare.sum()):
             return False
         # One customer's twenty rows are one piece of evidence, not twenty.
         witnesses = len(pd.unique(self.units[rows & self.rare]))
         return witnesses >= 0.6 * self.fewest and tries * self.rate**witnesses < 1e-6
 
-    def _by_range(self, values: Array, marking: list[float]) -> bool:
+    def _by_range(self, values: Array, marking: list[float], few_levels: bool) -> bool:
         """A marking value, or one end of the scale, has ordinary rows right beside it."""
         order = np.argsort(values)[: np.isfinite(values).sum()]
         ranked, rare = values[order], self.rare[order]
@@ -67,13 +70,19 @@ class LeakTest:
             inside[order[start:end]] = True
             if start == end or not self._marks(inside):
                 continue
-            if rare[start:end].sum() >= 0.97 * self.rare.sum():
+            covered = rare[start:end].sum() / self.rare.sum()
+            if covered >= 0.97:
                 return True
             # Equal values are neighbours together, or the order of the file would decide.
             low = ranked.searchsorted(ranked[max(start - NEIGHBOURS, 0)])
             high = ranked.searchsorted(ranked[min(end + NEIGHBOURS, len(rare)) - 1], "right")
             beside = np.concatenate([rare[low:start], rare[end:high]])
-            if len(beside) and beside.mean() <= min(0.1 + 1.5 * self.rate, 0.5):
+            elsewhere = (rare.sum() - rare[start:end].sum()) / max(len(rare) - (end - start), 1)
+            sudden = len(beside) and beside.mean() <= min(0.05 + 2.5 * elsewhere, 0.5)
+            # Fraud has favourite amounts and machines have limits, so a run must show more.
+            one_value = ranked[start] == ranked[end - 1]
+            large = covered >= (0.3 if one_value else 0.7)
+            if sudden and (large or few_levels or _stands_apart(ranked, start, end)):
                 return True
         return False
 
@@ -83,3 +92,11 @@ class LeakTest:
         surplus = np.cumsum(np.where(rare, 1, -9))
         surplus[:-1][ranked[1:] == ranked[:-1]] = 0
         return int(surplus.argmax()) + 1 if surplus.max() > 0 else 0
+
+
+def _stands_apart(ranked: Array, start: int, end: int) -> bool:
+    """Whether a run at one end of the scale lies beyond a gap wider than its neighbours span."""
+    if (start > 0) == (end < len(ranked)):
+        return False
+    beyond = ranked[end - 1 :] if start == 0 else ranked[start::-1]
+    return bool(abs(beyond[1] - beyond[0]) > abs(beyond[: NEIGHBOURS + 1][-1] - beyond[1]))

@@ -27,6 +27,7 @@ class Table:
     name: str
     frame: pd.DataFrame
     set_aside: Counter[str] = field(default_factory=Counter)
+    first_set_aside: dict[str, int] = field(default_factory=dict)
     comma_separated: bool = False
 
     def find(self, wanted: str) -> str | None:
@@ -47,6 +48,7 @@ class Table:
     def remove(self, rows: Array, reason: str) -> None:
         if rows.any():
             self.set_aside[reason] += int(rows.sum())
+            self.first_set_aside[reason] = self.frame.index[int(rows.argmax())]
             self.frame = self.frame[~rows]
 
 

@@ -68,6 +68,7 @@ STANDINGS = {"better": N_("Helped"), "tie": N_("A tie"), "worse": N_("Hurt")}
 SET_ASIDE = {
     "no_outcome": N_("No outcome recorded"),
     "no_score": N_("No score to audit"),
+    "short": N_("Too few fields to tell which is which"),
     "totals": N_("Totals or closing remarks"),
     "repeated_header": N_("Repeats the header"),
     "empty": N_("Empty"),
