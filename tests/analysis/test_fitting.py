@@ -58,7 +58,9 @@ def test_plain_logistic_regression_equals_a_scikit_learn_pipeline():
         )
     plain = analysed(frame).candidates[0]
     assert (plain.model, plain.strategy) == ("logistic", "none")
-    assert [plain.roc_auc, plain.average_precision] == pytest.approx(np.mean(expected, 0), abs=1e-3)
+    assert [plain.spread["roc_auc"].mean, plain.spread["average_precision"].mean] == pytest.approx(
+        np.mean(expected, 0), abs=1e-3
+    )
 
 
 def test_the_seed_alone_decides_the_figures():

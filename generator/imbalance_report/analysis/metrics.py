@@ -115,8 +115,8 @@ def rank(
 ) -> Ranking:
     """Scores are `[repeat, row]`, and `folds` index the flattened array.
 
-    Measures are means over folds, and curves pool them. With `risk_weight`, the scores are read
-    as probabilities for a world in which a common row weighs that much.
+    Measures pool the folds, since a fold with few rare rows overstates average precision. With
+    `risk_weight`, scores are read as probabilities for a world where a common row weighs that much.
     """
     flat, outcomes, pooled = scores.ravel(), np.tile(rare, len(scores)), scores.mean(0)
 
@@ -131,12 +131,11 @@ def rank(
         }
 
     spreads, sweep = spread(map(measure, folds)), Sweep(pooled, rare, weight)
-    means = {"roc_auc": sweep.roc_auc, "average_precision": sweep.average_precision}
-    means |= {name: each.mean for name, each in spreads.items()}
+    errors = (pooled.astype(float) - rare) ** 2 if risk_weight else None
     return Ranking(
-        roc_auc=means["roc_auc"],
-        average_precision=means["average_precision"],
-        brier=means.get("brier"),
+        roc_auc=sweep.roc_auc,
+        average_precision=sweep.average_precision,
+        brier=None if errors is None else weighted_mean(errors, rare, risk_weight or 1),
         spread=spreads,
         precision_recall=sweep.line(sweep.recall, sweep.precision),
         roc=[(0, 0), *sweep.line(sweep.alarm_rate, sweep.recall), (1, 1)],

@@ -31,6 +31,10 @@ class Booster:
     def __init__(self, train: Matrix, seed: int, **settings: float) -> None:
         self.first_number = len(train.levels)
         self.edges: dict[int, Array] = {}
+        # Undersampling can leave so few rows that a full-sized leaf would allow no split.
+        settings["min_samples_leaf"] = min(
+            settings.get("min_samples_leaf", 20), len(train) // 8 + 1
+        )
         self.trees = HistGradientBoostingClassifier(
             categorical_features=np.flatnonzero(train.levels > 2).tolist() or None,
             # Its own early stopping would put oversampled copies on both sides of an inner split.

@@ -110,10 +110,12 @@ class CostCurve:
                 "saves": saves,
                 "loses": loses,
                 "each": _("Cases per symbol: {each}", **blank),
-                "recommended": _("This is the recommendation. The figures are the summary’s."),
+                "recommended": _(
+                    "This is the line that the summary reports, with the same figures."
+                ),
                 "whatIf": _(
                     "This is a what-if on the same tested cases. "
-                    "Only the recommendation has a tested range."
+                    "Only the summary’s line comes with a likely range."
                 ),
                 "overCapacity": _("This is more than your team can review."),
                 "invalid": _("Enter costs of zero or more."),

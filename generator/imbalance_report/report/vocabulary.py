@@ -64,7 +64,11 @@ NOT_RUN = {
     "takes_no_weights": N_("This model does not accept weights."),
     "error": N_("It stopped with an error."),
 }
-STANDINGS = {"better": N_("Helped"), "tie": N_("A tie"), "worse": N_("Hurt")}
+STANDINGS = {
+    "better": N_("Beats no treatment"),
+    "tie": N_("Ties with no treatment"),
+    "worse": N_("Worse than no treatment"),
+}
 SET_ASIDE = {
     "no_outcome": N_("No outcome recorded"),
     "no_score": N_("No score to audit"),

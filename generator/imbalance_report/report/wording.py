@@ -41,10 +41,10 @@ class Words(Language):
         self.counts = out_of(self.whole, results.decision)
         self.affixes = self.money_pattern(None if results.costs.assumed else wording.currency)
         cases = wording.case_name or _("cases")
-        label = _("“{text}”", text=f"{data.target} = {data.positive_label}")
+        outcome = f"{data.target} = {data.positive_label}"
         self.shared = {
             "cases": english_plural(cases) if self.code == "en" else cases,
-            "event": wording.event_name or label,
+            "event": wording.event_name or _("“{text}”", text=outcome),
             "whole": self.number(self.whole),
             "baseline": _(vocabulary.BASELINES[results.decision.baseline]),
         }
