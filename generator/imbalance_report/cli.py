@@ -104,11 +104,18 @@ def build(sources: tuple[Path, ...], show: bool, **flags: Any) -> None:
 @commands.command()
 @options(Style, Running, without=("apply", "out"))
 @click.option("--out", default="demo-report", help="The folder. Default: demo-report.")
+@click.option("--table", type=PATH, help="Only write the simulated table, to this new CSV file.")
 @open_option
-def demo(show: bool, **flags: Any) -> None:
+def demo(show: bool, table: Path | None, **flags: Any) -> None:
     """Build a report on simulated card payments."""
     from .data.demo import card_payments, demo_settings
 
+    if table:
+        if table.exists():
+            raise InputError(f"--table: {table} exists. Name a new file.")
+        card_payments().to_csv(table, index=False)
+        click.echo(f"Wrote {table}: simulated card payments, with the outcome in 'status'.")
+        return
     flags = given(flags)
     _build(card_payments(), Settings.parse(demo_settings(flags.get("lang")) | flags), show)
 

@@ -55,7 +55,7 @@ class Output:
             if entry not in adopted and (name := self.intruder(entry)):
                 raise InputError(
                     f"{self.folder / name} would be replaced, but it is not as a build left it. "
-                    "Move or delete it, or choose another folder with --out."
+                    f"Move {entry} away or delete it, or choose another folder with --out."
                 )
 
     def commit(self, adopted: Sequence[str] = (), outdated: Sequence[str] = ()) -> None:

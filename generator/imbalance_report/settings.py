@@ -28,6 +28,11 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def as_typed(value: object) -> str:
+    """Under an ASCII locale, other letters in arguments and paths arrive as escaped bytes."""
+    return str(value).encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _share(value: object) -> float:
     text = str(value).strip().replace(",", ".")
     try:
@@ -53,7 +58,7 @@ def _cost(value: Any) -> float | str:
     try:
         amount = float(value)
     except (TypeError, ValueError):
-        return str(value)
+        return as_typed(value)
     _refuse_grouped_digits(value)
     if not 0 <= amount < 1e15:
         raise ValueError(f"{value!r} is not a cost. Give zero or more, or a column's name")
@@ -72,7 +77,7 @@ def _listed(value: object) -> object:
 
 Share = Annotated[float, BeforeValidator(_share)]
 Cost = Annotated[float | str, BeforeValidator(_cost)]
-Text = Annotated[str, BeforeValidator(str)]
+Text = Annotated[str, BeforeValidator(as_typed)]
 Names = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
 Volume = Annotated[int, Field(gt=0, lt=10**13), BeforeValidator(_refuse_grouped_digits)]
 Existing = Annotated[Path, AfterValidator(_existing)]

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, recall_score
-from support import COSTS, analysed, codes, table
 
 import imbalance_report
 from imbalance_report import InputError
+from support import COSTS, analysed, codes, table
 
 BASE = table(6000)
 RISK = 1 / (1 + np.exp(3.6 - 1.5 * (BASE.a + 0.6 * (BASE.kind == "west"))))

@@ -6,13 +6,13 @@ import tempfile
 import psutil
 import pytest
 from distributed import LocalCluster
-from support import COSTS, analysed, dataset, table
 
 from imbalance_report import InputError
 from imbalance_report.analysis import workers
 from imbalance_report.analysis.analyse import analyse
 from imbalance_report.analysis.study import Extras
 from imbalance_report.settings import Settings
+from support import COSTS, analysed, dataset, table
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import COSTS, analysed, codes, days, table
 
 import imbalance_report
+from support import COSTS, analysed, codes, days, table
 
 
 def test_the_textbook_trap():

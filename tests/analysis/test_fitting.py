@@ -11,10 +11,10 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import COSTS, analysed, codes, dataset, table
 
 from imbalance_report.analysis import folds
 from imbalance_report.analysis.encoding import MOST_COLUMNS, MOST_LEVELS, Encoder
+from support import COSTS, analysed, codes, dataset, table
 
 
 class Spy(ClassifierMixin, BaseEstimator):

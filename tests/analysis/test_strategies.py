@@ -3,12 +3,12 @@ import pytest
 from imblearn.over_sampling import SMOTENC
 from imblearn.under_sampling import ClusterCentroids
 from scipy.spatial.distance import cdist
-from support import dataset, table
 
 from imbalance_report.analysis import synthetic
 from imbalance_report.analysis.encoding import Encoder
 from imbalance_report.analysis.models import COMPARED, risk
 from imbalance_report.analysis.strategies import STRATEGIES
+from support import dataset, table
 
 BASE = table(1500)
 SHAPES = {

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import dataset, table
 
 from imbalance_report import InputError
 from imbalance_report.data.cases import CaseReader
 from imbalance_report.data.columns import learn_columns
 from imbalance_report.data.table import Table
 from imbalance_report.settings import Reading
+from support import dataset, table
 
 NAN = float("nan")
 

@@ -8,10 +8,10 @@ import openpyxl
 import pandas as pd
 import pytest
 import xlwt
-from support import dataset, table
 
 from imbalance_report import InputError
 from imbalance_report.data import limits
+from support import dataset, table
 
 FRAME = table(300).assign(kind=lambda frame: frame.kind.replace("west", "città, ovest"))
 CLEAN = FRAME.to_csv(index=False, lineterminator="\n")

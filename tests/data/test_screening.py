@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import dataset, days, table
 
 from imbalance_report import InputError
+from support import dataset, days, table
 
 BASE = table(3000)
 RARE = BASE.y.to_numpy(bool)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from support import dataset, table
 
 from imbalance_report import InputError
+from support import dataset, table
 
 BASE = table(400)
 

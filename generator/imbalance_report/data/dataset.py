@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from ..results import ColumnNote, Data
-from ..settings import Settings, flag
+from ..settings import Settings, as_typed, flag
 from .cells import as_text
 from .columns import Column, ColumnType, learn_category, learn_columns, read_as
 from .costs import CostSources, check_amounts, check_known_beforehand
@@ -179,7 +179,7 @@ def _profile(
     positives = int(rare.sum())
     ratio = (len(rare) - positives) / positives
     return Data(
-        name=source.name.encode(errors="replace").decode() if isinstance(source, Path) else None,
+        name=as_typed(source.name) if isinstance(source, Path) else None,
         sha256=fingerprint(source),
         simulated=not isinstance(source, Path) and source.attrs.get("simulated") is True,
         target=name,

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Protocol, Self
 
 from pydantic import BaseModel, ValidationError
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from ..errors import InputError, nearest
 from ..output import LITTER, Output
 from ..results import Results
+from ..settings import as_typed
 from .index import Listing, render_index
 
 CATALOGUE = "imbalance-reports.json"
@@ -52,10 +53,10 @@ class Request:
     def of(cls, folders: Sequence[Path], remove: Sequence[str]) -> Self:
         if not (folders or remove):
             raise InputError("Give the folder of a report to publish, or --remove NAME.")
-        remove = list(dict.fromkeys(PurePosixPath(name.replace("\\", "/")).name for name in remove))
+        remove = list(dict.fromkeys(PureWindowsPath(as_typed(name)).name for name in remove))
         reports: dict[str, tuple[Listing, dict[str, bytes]]] = {}
         for folder in dict.fromkeys(each.resolve() for each in folders):
-            name = folder.name
+            name = as_typed(folder.name)
             if name.casefold() in {each.casefold() for each in (*reports, *remove)}:
                 raise InputError(f"Two of the reports are called {name!r}. Rename one folder.")
             if re.search(r'^\.|["\\\x00-\x1f]', name) or name in (CATALOGUE, *INDEX_NAMES):

@@ -135,7 +135,7 @@ class Charts:
         if below:
             x_at, y_at = min(chosen, key=lambda point: point[0] + (1 - point[1]))
             label(axes, min(x_at, 0.55), y_at, name, 8, -14, color=ACCENT, weight="bold")
-            label(axes, 0.8, 0.8, _("Guessing"), 0, -20, color=MUTED)
+            label(axes, 0.5, 0.5, _("Guessing"), 4, -14, color=MUTED)
         else:
             x_at, y_at = min(chosen, key=lambda point: abs(point[0] - 0.5))
             label(

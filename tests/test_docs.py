@@ -1,0 +1,75 @@
+"""The manual's `sh`, `python`, `toml` and `jinja` examples run, and it names what exists."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import imbalance_report
+from imbalance_report.data.demo import card_payments
+from imbalance_report.report.vocabulary import FINDINGS
+from imbalance_report.settings import Settings
+from support import ROOT, STORED, run
+
+PAGES = {
+    path.name: (path, path.read_text(encoding="utf-8"))
+    for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+}
+BLOCK = re.compile(r"```(sh|python|toml|jinja)\n(.*?)```", re.DOTALL)
+
+
+@pytest.mark.parametrize("name", sorted(n for n, (_, text) in PAGES.items() if BLOCK.search(text)))
+def test_the_examples_run(name, tmp_path):
+    table = card_payments(5000)
+    table.to_csv(tmp_path / "payments.csv", index=False)
+    table.drop(columns="status").head(50).to_csv(tmp_path / "new.csv", index=False)
+    table[["status"]].assign(vendor=table.amount).to_csv(tmp_path / "scored.csv", index=False)
+    for command in "init", "init --bare remote.git", "remote add origin remote.git":
+        subprocess.run(["git", *command.split()], cwd=tmp_path, check=True, capture_output=True)
+    if name == "publishing.md":
+        imbalance_report.load(STORED).save(tmp_path / "reports" / "payments")
+
+    def command(*arguments):
+        no_browser = os.environ | {"BROWSER": "echo"}
+        done = run(*arguments, cwd=tmp_path, input="y\n", env=no_browser)
+        assert done.returncode == 0, (arguments, done.stderr)
+
+    blocks = BLOCK.findall(PAGES[name][1])
+    for kind, code in blocks:
+        if kind == "toml":
+            (tmp_path / "cards.toml").write_text(code)
+        elif kind == "jinja":
+            (tmp_path / "index.md.j2").write_text(code)
+            command("render", "reports/cards", "--templates", ".")
+        elif kind == "sh":
+            for program, *arguments in map(shlex.split, code.splitlines()):
+                assert program == "imbalance-report"
+                command(*arguments)
+    script = "".join(code for kind, code in blocks if kind == "python")
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+def test_the_demo_writes_its_table_but_never_over_a_file(tmp_path):
+    assert run("demo", "--table", "payments.csv", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "payments.csv").read_text().count("\n") == 24_001
+    assert run("demo", "--table", "payments.csv", cwd=tmp_path).returncode == 2
+
+
+@pytest.mark.parametrize("name", sorted(PAGES))
+def test_links_lead_somewhere(name):
+    path, text = PAGES[name]
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_every_setting_is_listed_and_every_listed_check_exists():
+    assert [n for n in Settings.model_fields if f"`{n}`" not in PAGES["settings.md"][1]] == []
+    checks = PAGES["reading.md"][1].partition("| Code |")[2]
+    assert set(re.findall(r"`(\w+)`", checks)) <= set(FINDINGS)
