@@ -158,7 +158,8 @@ class TestSettingsFiles:
     def test_paths_are_relative_to_the_file_and_flags_win(self, tmp_path):
         path = tmp_path / "a.toml"
         path.write_bytes(
-            b"\xef\xbb\xbfdata = 'in\\t.csv'\r\ntarget = 'y'\r\nseed = 1\r\ncost-miss = 5\r\ncost_false_alarm = 1\r\ntime = 'day'"
+            b"\xef\xbb\xbfdata = 'in\\t.csv'\r\ntarget = 'y'\r\nseed = 1\r\n"
+            b"cost-miss = 5\r\ncost_false_alarm = 1\r\ntime = 'day'"
         )
         data, settings = read_settings(path, {"seed": "2", "no_time": True})
         assert (data, settings.out) == (tmp_path / "in" / "t.csv", tmp_path / "reports" / "a")

@@ -15,7 +15,10 @@ from imbalance_report.report.wording import Words
 from support import COSTS, STORED, table
 
 FILES = [f"{name}.html" for name in (*PAGES, "report")]
-NASTY = '</script><img src=x onerror=alert(1)> **b** [l](javascript:x) a|b $x$ {{ 7*7 }} &amp; `c` "q" 日本 🙂'
+NASTY = (
+    "</script><img src=x onerror=alert(1)> **b** [l](javascript:x) a|b $x$ "
+    '{{ 7*7 }} &amp; `c` "q" 日本 🙂'
+)
 SHORT = "_<b>$a$</b>|[K] 日本"
 
 
