@@ -77,7 +77,7 @@ def test_fits_are_reused_only_while_they_hold(folder):
         ([*BUILD, "--drop", "knd"], "Did you mean 'kind'"),
         ([*BUILD, "--out", "t.csv"], "is a file"),
         ([*BUILD, "--apply", STORED / "results.json"], "cannot be read"),
-        (["render", "."], "does not exist"),
+        (["render", "."], "not a folder with a results.json"),
         (["publish"], "Give the folder"),
     ],
 )

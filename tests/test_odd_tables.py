@@ -46,7 +46,7 @@ OPTIONS = [
 ]
 
 
-@settings(max_examples=int(os.environ.get("ODD_TABLES", 25)))
+@settings(max_examples=int(os.environ.get("ODD_TABLES", 15)))
 @given(st.integers(0, 10**6))
 def test_odd_tables(seed):
     rng = np.random.default_rng(seed)

@@ -202,7 +202,8 @@ def publish(
             say("Nothing was published.")
             sys.exit(1)
         host.apply(change, request)
-        say(f"Done: {host.address}{change.index_name}")
+        say("Published:" if host.address else "Pushed. Wherever the branch is served, see:")
+        say(f"  {host.address}{change.index_name}")
         for name in request.reports:
             say(f"  {host.address}{quote(name)}/index.html")
 

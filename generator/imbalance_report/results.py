@@ -351,7 +351,7 @@ class Results(Record):
     def load(cls, path: Path) -> Self:
         remedy = "Give a folder that `build` wrote, or build the report again."
         if not path.is_file():
-            raise InputError(f"{path} does not exist. {remedy}")
+            raise InputError(f"{path.parent} is not a folder with a {path.name}. {remedy}")
         try:
             stored = json.loads(path.read_bytes())
             if stored["format_version"] <= FORMAT_VERSION:

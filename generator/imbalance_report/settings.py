@@ -191,7 +191,7 @@ class Question(Choices):
 
     target: Text = option("The column that holds the outcome.", ...)
     positive: Text | None = option("The rare class's label. Default: the rarer of two.")
-    blank_means_no: bool = option("Take a blank outcome as 'did not happen'.", False)
+    blank_means_no: bool = option("Take a blank outcome or answer as 'no'.", False)
     cost_miss: Cost | None = option("What a missed case costs: a number or a column.")
     cost_false_alarm: Cost | None = option("What a false alarm costs: a number or a column.")
     cost_catch: Cost = option("What acting on a true case costs. Default: 0.", 0.0)

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from .errors import InputError
-from .processes import can_fork, follow_parent
+from .processes import can_fork, follow_parent, forking
 from .results import Results
 
 # Starts writing a site, and returns the function that waits for it.
@@ -30,7 +30,8 @@ def site_writer(spare_core: bool) -> Iterator[SiteWriter]:
         return
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, ours))
-    process.start()
+    with forking():
+        process.start()
     theirs.close()
 
     def wait() -> None:

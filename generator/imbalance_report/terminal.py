@@ -67,16 +67,22 @@ def show_build(built: Built, out: Path) -> None:
             f"{name} ({reason.replace('_', ' ')})"
             for name, reason in data.columns_set_aside.items()
         ],
-        "Unreadable cells taken as missing": _counted({c.name: c.unreadable for c in data.columns}),
+        "Words and errors taken as missing values": _counted(
+            {c.name: c.unreadable for c in data.columns}
+        ),
         "Cells merged with another spelling": _counted({c.name: c.respelt for c in data.columns}),
         "Read with a decimal comma": [c.name for c in data.columns if c.read_as == ","],
         "Read with the day first": [c.name for c in data.columns if c.read_as == "dmy"],
         "Read with the month first": [c.name for c in data.columns if c.read_as == "mdy"],
+        "Numbers read as dates": [c.name for c in data.columns if c.read_as == "compact"],
         "Tested from past to future by": [validation.time] if validation.time else [],
     }
     if built.cases:
         notes["New rows set aside"] = _reasons(built.cases.rows_set_aside)
         notes["Unreadable or unseen values in the new rows"] = _counted(built.cases.strange_cells)
+        notes["Take care: mostly blank or beyond the training range in the new rows"] = (
+            built.cases.unlike_training
+        )
     for title, items in notes.items():
         if items:
             say(f"{title}: {_listed(items)}.")

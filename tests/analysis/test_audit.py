@@ -76,3 +76,17 @@ def test_our_own_model_is_compared_and_theirs_is_applied():
         0,
         1,
     ]
+
+
+def test_answers_about_the_common_outcome():
+    results = audit(np.where(RISK > 0.1, 0, 1), np.where(BASE.y, "No", "Yes"))
+    assert results.audit.as_used.flagged == (RISK > 0.1).sum()
+    assert "scores_reversed" in codes(results)
+
+
+def test_alerts_that_are_blank_for_no():
+    alerts = np.where(RISK > 0.1, "Y", "")
+    with pytest.raises(InputError, match="--blank-means-no"):
+        audit(alerts)
+    used = audit(alerts, blank_means_no=True).audit.as_used
+    assert (used.flagged, used.total) == ((RISK > 0.1).sum(), 6000)

@@ -53,6 +53,8 @@ def test_odd_cells_leave_a_column_numeric_and_are_counted(odd):
         ("−3", -3),
         ("1,5E+03", 1500),
         ("0,125", 0.125),
+        ("<0.01", 0.01),
+        ("1:23:45", 5025),
     ],
 )
 def test_numbers_as_people_write_them(text, value):
@@ -170,6 +172,20 @@ class TestNewRows:
     def test_an_unseen_level_is_counted(self):
         assert self.reader.read(self.frame.head(3).assign(kind="east")).strange_cells == {"kind": 3}
 
+    def test_another_unit_is_refused_and_a_blank_column_is_named(self):
+        with pytest.raises(InputError, match="'b' is typically"):
+            self.reader.read(self.frame.assign(b=self.frame.b * 100))
+        assert self.reader.read(self.frame.assign(a=None)).unlike_training == ["a"]
+        assert self.reader.read(self.frame).unlike_training == []
+
+    @pytest.mark.parametrize(("before", "after"), [(int, bool), (bool, int)])
+    def test_yes_and_no_in_another_spelling(self, before, after):
+        frame = self.frame.assign(b=(self.frame.b > 60).astype(before))
+        reader = CaseReader.like(dataset(frame), Reading())
+        same, respelt = (reader.read(each).features for each in (frame, frame.astype({"b": after})))
+        assert np.array_equal(same.numbers, respelt.numbers)
+        assert np.array_equal(same.codes, respelt.codes)
+
     def test_a_missing_column_is_named(self):
         with pytest.raises(InputError, match="lacks 'b'"):
             self.reader.read(self.frame.drop(columns="b"))
@@ -177,3 +193,16 @@ class TestNewRows:
     def test_words_where_numbers_were_are_refused(self):
         with pytest.raises(InputError, match="'b' held numbers in training"):
             self.reader.read(self.frame.assign(b=self.frame.kind))
+
+
+@pytest.mark.parametrize("stored", [20240325, 45376, 1711324800, 1711324800000])
+def test_dates_stored_as_numbers_need_a_telling_name(stored):
+    frame = pd.DataFrame({"OrderDate": [stored], "salary": [stored]})
+    found = learn_columns(Table("t", frame), frame.columns, Reading())
+    assert found["OrderDate"].values.tolist() == [pd.Timestamp("2024-03-25").timestamp()]
+    assert found["salary"].type.kind == "number"
+
+
+def test_typography_makes_no_difference():
+    assert column(["O'Neil", "O’Neil", "Ｏ'Neil"]).levels == 1
+    assert column(["１２.５", "3"]).values.tolist() == [12.5, 3]

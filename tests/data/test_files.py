@@ -203,3 +203,8 @@ def test_a_remark_of_several_lines_is_one_cell(tmp_path):
         remark=[f"Called {n}.\nSaid no, then yes, then no, well, maybe" for n in range(300)]
     )
     assert_clean(saved(tmp_path, frame.to_csv(index=False)))
+
+
+def test_a_label_that_is_the_targets_name_makes_no_header(tmp_path):
+    frame = FRAME.assign(y=np.where(FRAME.y, "Fraud", "Legit")).rename(columns={"y": "Fraud"})
+    assert_clean(saved(tmp_path, frame.to_csv()), target="Fraud")

@@ -23,6 +23,10 @@ LEAKS = {
     "a stand-in value": np.where(SOME, -999, BASE.b),
     "continuous": BASE.y + 0.1 * NOISE,
     "continuous for some rows": NOISE + 20 * SOME,
+    "filled in for a few others too": np.where(RARE | (NOISE > 2.2), BASE.b, np.nan),
+    "many small levels beside large ones": np.where(
+        RARE, (RARE.cumsum() % 30).astype(str) + "x", BASE.kind
+    ),
     "a date of the event": days(3000).where(RARE),
 }
 
@@ -87,7 +91,10 @@ def test_rows_alike_by_chance_stay_apart():
 class TestGroups:
     person = RNG.integers(400, size=3000)
 
-    @pytest.mark.parametrize("name", ["customer_id", "id", "Patient"])
+    @pytest.mark.parametrize(
+        "name",
+        ["customer_id", "id", "Patient", "CUSTNO", "patient_nbr", "Kundennummer", "loan_number"],
+    )
     def test_an_evident_repeated_id_is_the_group(self, name):
         loaded = dataset(BASE.assign(**{name: self.person}))
         assert loaded.profile.columns_set_aside == {name: "group"}
@@ -102,6 +109,29 @@ class TestGroups:
         frame = BASE.assign(customer_id=self.person)
         assert dataset(frame, drop="customer_id").screened.group == "customer_id"
         assert dataset(frame, no_group=True).screened.group is None
+
+    def test_an_unnamed_number_does_too(self):
+        frame = BASE.assign(k=4_000_000 + 37 * self.person, height=NOISE[self.person])
+        assert dataset(frame).profile.columns_set_aside == {"k": "group"}
+
+    def test_the_customer_comes_before_the_order_and_the_product(self):
+        order, product = self.person * 3 + np.arange(3000) % 3, np.arange(3000) % 500
+        loaded = dataset(BASE.assign(order_id=order, product_id=product, customer_id=self.person))
+        assert loaded.profile.columns_set_aside == {
+            "order_id": "identifier",
+            "customer_id": "group",
+        }
+
+    @pytest.mark.parametrize(
+        "name", ["id_match_score", "days_since_id_check", "accounts_per_device_id"]
+    )
+    def test_a_measurement_that_mentions_an_id_is_none(self, name):
+        assert dataset(BASE.assign(**{name: self.person})).profile.columns_set_aside == {}
+
+    @pytest.mark.parametrize("name", ["borrower_name", "Name of patient", "policyholder"])
+    def test_peoples_names_are_never_shown(self, name):
+        with pytest.raises(InputError, match="identifies people"):
+            dataset(BASE.assign(**{name: [f"p{n % 40}" for n in self.person]}), segment=name)
 
     def test_it_cannot_be_a_segment(self):
         with pytest.raises(InputError, match="identifies people"):
@@ -138,3 +168,18 @@ class TestCostColumns:
 def test_a_favourite_amount_among_ordinary_ones_is_no_leak():
     favourite = RARE & (RARE.cumsum() <= 25)
     assert dataset(BASE.assign(b=BASE.b.mask(favourite, 99.99))).profile.columns_set_aside == {}
+
+
+def test_a_file_sorted_by_a_measurement_keeps_it():
+    income = np.unique(np.random.default_rng(0).lognormal(16, 0.5, 3100).round())[:3000]
+    assert dataset(BASE.assign(income=income)).profile.columns_set_aside == {}
+
+
+def test_a_last_seen_date_is_a_feature_and_not_the_time():
+    loaded = dataset(BASE.assign(last_login=days(3000)))
+    assert (loaded.screened.time, loaded.layout.measures[-1].unit) == (None, "date")
+
+
+def test_the_gap_between_two_dates_can_leak():
+    frame = BASE.assign(due=days(3000), paid=days(3000) + pd.to_timedelta(40 * BASE.y + 2, "D"))
+    assert dataset(frame).profile.columns_set_aside == {"due": "leak"}

@@ -41,6 +41,13 @@ def test_each_locales_formats(code, number, percent, money):
     assert language.money_pattern("EUR") == language.money_pattern("€") == money
 
 
+@pytest.mark.parametrize(
+    ("share", "said"), [("5%", "al 5%"), ("84%", "all’84%"), ("0,5%", "allo 0,5%")]
+)
+def test_italian_articles(share, said):
+    assert said in Language("it").gettext("Flag every case whose risk is above {line}.", line=share)
+
+
 def test_plurals():
     forms = "The other review is a false alarm.", "The other {n} reviews are false alarms."
     assert Language("it").ngettext(*forms, 1) == "L’altro controllo è un falso allarme."

@@ -74,7 +74,7 @@ def _judge(
 
     scale = audited = None
     if dataset.score_type and dataset.scores is not None:
-        scale = audit.Scale.learn(dataset.scores, dataset.rare, dataset.score_type.kind)
+        scale = audit.Scale.learn(dataset.scores, dataset.rare, dataset.score_type)
         chosen = grader.calibrate(scale(dataset.scores), audit.PULL)
     decision, flags = decide(chosen.risks, grader, shares if members or scale else None)
     if scale and dataset.score_type and dataset.scores is not None:

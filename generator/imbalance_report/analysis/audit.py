@@ -27,16 +27,16 @@ class Scale:
     ranks: Array
 
     @classmethod
-    def learn(cls, scores: Array, rare: Array, kind: str) -> "Scale":
+    def learn(cls, scores: Array, rare: Array, score_type: ScoreType) -> "Scale":
         # A credit score falls as risk rises. That is one bit, taken only on overwhelming evidence.
         chance_error = np.sqrt((len(rare) + 1) / (12 * rare.sum() * (~rare).sum()))
-        backwards = kind != "answers" and Sweep(scores, rare).roc_auc < 0.5 - 4 * chance_error
+        backwards = score_type.reversible and Sweep(scores, rare).roc_auc < 0.5 - 4 * chance_error
         sign = -1.0 if backwards else 1.0
         ordered = np.sort(sign * scores)
         normal = np.linspace(-4.5, 4.5, SCALE_POINTS)
         knots = np.unique(ordered[(0.5 * (1 + np.tanh(normal)) * len(ordered)).astype(int)])
         ranks = (ordered.searchsorted(knots) + ordered.searchsorted(knots, "right")) / 2
-        return cls(sign, kind == "probability", knots, ndtri(ranks / len(ordered)))
+        return cls(sign, score_type.kind == "probability", knots, ndtri(ranks / len(ordered)))
 
     def __call__(self, scores: Array) -> Array:
         rank = np.interp(self.sign * scores, self.knots, self.ranks)

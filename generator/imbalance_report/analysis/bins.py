@@ -22,8 +22,12 @@ def split_into_bins(
     levels, sizes = np.unique(values[known], return_counts=True)
     groups: list[tuple[dict[str, object], Array]] = []
     if column.type.kind == "category":
-        largest = np.argsort(-sizes, kind="stable")[:most]
-        for level in levels[largest]:
+        hits = np.bincount(levels.searchsorted(values[known]), rare[known], len(levels))
+        # The levels that move the most cases either way, riskiest first.
+        telling = np.argsort(
+            -abs(hits - sizes * rare.mean()) * (sizes >= SMALLEST_GROUP), kind="stable"
+        )[:most]
+        for level in levels[telling[np.argsort(-(hits / sizes)[telling], kind="stable")]]:
             label = column.type.labels[int(level)]
             groups.append(({"kind": "label", "label": label}, values == level))
     elif len(levels) <= max(most, 7) and (sizes >= SMALLEST_GROUP).all():
@@ -33,7 +37,7 @@ def split_into_bins(
             inside = (values >= (-np.inf if low is None else low)) & (
                 values < (np.inf if high is None else high)
             )
-            alone = low is not None and np.ptp(values[inside]) == 0
+            alone = np.ptp(values[inside]) == 0
             shown: dict[str, object] = {"kind": "range", "low": low, "high": high}
             groups.append(({"kind": "value", "low": values[inside][0]} if alone else shown, inside))
 

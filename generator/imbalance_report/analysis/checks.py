@@ -40,9 +40,10 @@ def _cases(evidence: Evidence) -> Iterator[Finding]:
         yield found("enough_cases", "passed", cases=cases)
     if results.data.band == "balanced" and not results.data.prevalence:
         yield found("not_rare", "warning")
-    if unknown := results.data.rows_set_aside.get("no_outcome", 0):
-        many = unknown > 0.05 * results.data.rows_read
-        yield found("rows_without_outcome", "warning" if many else "note", rows=unknown)
+    for reason, code in ("no_outcome", "rows_without_outcome"), ("no_score", "rows_without_score"):
+        if unknown := results.data.rows_set_aside.get(reason, 0):
+            many = unknown > 0.05 * results.data.rows_read
+            yield found(code, "serious" if many else "note", rows=unknown)
 
 
 def _leaks(evidence: Evidence) -> Iterator[Finding]:
@@ -65,7 +66,7 @@ def _leaks(evidence: Evidence) -> Iterator[Finding]:
     if ids := [name for name in aside if aside[name] == "identifier" or name in personal]:
         yield found("ids_set_aside", "note", ids)
     area = results.decision.ranking.roc_auc or 0
-    if area >= 0.998 and not kept:
+    if (area >= 0.998 or results.decision.savings.value >= 0.97) and not kept:
         yield found("near_perfect", "serious")
     elif area >= 0.9 and results.drivers and results.drivers[0].importance >= 0.5 and not kept:
         yield found("one_column_dominates", "warning", [results.drivers[0].column])
@@ -157,10 +158,12 @@ def _learning(evidence: Evidence) -> Iterator[Finding]:
     if not lessons:
         yield found("learning_skipped", "skipped")
         return
-    gain = float(gains.mean() / lessons[-2].average_precision.mean)
-    error = gains.std(ddof=1) / np.sqrt(len(gains))
-    if gain >= 0.03 and gains.mean() > 1.5 * error:
-        yield found("more_data_helps", "note", gain=gain)
+    half, full = (lesson.average_precision.mean for lesson in lessons[-2:])
+    climbs = full >= max(1.03 * half, half + 0.01)
+    if climbs and gains.mean() > 1.5 * gains.std(ddof=1) / np.sqrt(len(gains)):
+        yield found("more_data_helps", "note", half=half, full=full)
+    elif climbs or evidence.results.validation.tested_rare < ENOUGH_CASES:
+        yield found("more_data_may_help", "note")
     else:
         yield found("more_data_unproven", "passed")
 

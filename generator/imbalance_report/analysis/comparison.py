@@ -33,7 +33,7 @@ def compare(scores: Scores, grader: Grader) -> tuple[list[Candidate], Answer]:
         standing = None
         if key != untreated and untreated in draws:
             standing = ledger.standing(draws[key], draws[untreated], SURE)
-        tied = ledger.standing(draws[key], draws[by_cost[0]], SURE) != "worse"
+        tied = "worse" not in (standing, ledger.standing(draws[key], draws[by_cost[0]], SURE))
         update = {"against_untreated": standing, "tied_with_best": tied}
         candidates.append(graded[key][0].model_copy(update=update))
 

@@ -3,14 +3,13 @@
 import multiprocessing
 import os
 import threading
-import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ..errors import InputError
-from ..processes import can_fork, follow_parent
+from ..processes import can_fork, follow_parent, forking
 
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
@@ -82,8 +81,7 @@ def _forked(workers: int, shared: Any, tasks: Tasks) -> Finished:
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(workers, context, _start_worker, (shared, tasks, lifeline)) as pool:
         try:
-            # Python warns of any thread, but those of idle numeric libraries are safe to fork.
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            with forking():
                 futures = [pool.submit(_run_inherited, place) for place in tasks]
             for future in as_completed(futures):
                 yield future.result()

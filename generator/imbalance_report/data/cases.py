@@ -15,6 +15,7 @@ from .dataset import Dataset
 from .features import Features, Layout
 from .files import Source, read_table
 from .scores import ScoreType
+from .usual import Usual
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Cases:
     rows_set_aside: dict[str, int]
     # For each column, the cells that were unreadable or held a level that training never saw.
     strange_cells: dict[str, int]
+    # Columns that are mostly blank, or mostly outside what training saw.
+    unlike_training: list[str]
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class CaseReader:
     score_type: ScoreType | None
     ids: list[str]
     reading: Reading
+    usual: dict[str, Usual]
 
     @classmethod
     def like(cls, dataset: Dataset, reading: Reading) -> "CaseReader":
@@ -48,7 +52,11 @@ class CaseReader:
         ]
         # An audited model is applied to its own scores, and needs no other column.
         layout = Layout([], [], [], None) if dataset.score_type else dataset.layout
-        return cls(layout, dataset.costs, dataset.score_type, ids, reading)
+        needed = [each.name for each in layout.types] + dataset.costs.columns
+        if dataset.score_type and not dataset.score_type.answers:
+            needed.append(dataset.score_type.column)
+        usual = {name: Usual.of(dataset.columns[name]) for name in needed}
+        return cls(layout, dataset.costs, dataset.score_type, ids, reading, usual)
 
     def read(self, source: Source) -> Cases:
         types = self.layout.types + [ColumnType(name, "number") for name in self.costs.columns]
@@ -69,14 +77,20 @@ class CaseReader:
         columns = read_as(table, types, self.reading)
         for name in self.costs.columns:
             check_amounts(table, columns[name])
+        unlike = [
+            name
+            for name, usual in self.usual.items()
+            if usual.differs(columns[name], table.name, timeless=name != self.layout.time)
+        ]
         scores = None
         if audited:
             cells = table.frame[table.column(audited.column, "--apply")]
             scores = audited.read(cells, columns[audited.column])
-            if np.isnan(scores).any():
+            wrong = np.isnan(scores) | (audited.kind == "probability") & (abs(scores - 0.5) > 0.5)
+            if wrong.any():
                 raise InputError(
-                    f"Row {cells.index[np.isnan(scores)][0]} of {table.name} has no usable score "
-                    f"in {audited.column!r}. Fill it in, or remove the row."
+                    f"Row {cells.index[wrong][0]} of {table.name} has no score in "
+                    f"{audited.column!r} like those audited. Correct it, or remove the row."
                 )
         found = [name for name in map(table.find, self.ids) if name]
         ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
@@ -91,4 +105,5 @@ class CaseReader:
                 for e in self.layout.types
                 if columns[e.name].unreadable
             },
+            unlike,
         )

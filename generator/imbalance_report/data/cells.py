@@ -11,6 +11,7 @@ from ..arrays import Array
 NO_VALUE = frozenset({"", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "\\n"})
 YES = frozenset({"1", "true", "t", "yes", "y", "sì", "si", "vero", "evet", "doğru", "ja", "wahr"})
 NO = frozenset({"0", "-1", "false", "f", "no", "n", "falso", "hayır", "yanlış", "nein", "falsch"})
+PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\ufeff")
 
 
 def spelt(cell: object) -> str:
@@ -21,8 +22,8 @@ def spelt(cell: object) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which spellings that differ only in case or spacing are equal."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    """The form in which spellings that differ only in case, spacing or typography are equal."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(PLAIN).casefold().split())
 
 
 def as_text(cells: pd.Series) -> pd.Series:

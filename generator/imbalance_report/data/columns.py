@@ -1,6 +1,5 @@
 """Each column's type, learned from the training table and reused for new rows."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,13 +11,13 @@ import pandas as pd
 from ..arrays import Array
 from ..errors import InputError
 from ..settings import Reading
-from .cells import NO_VALUE, as_text, distinct, fold, is_no_value
+from .cells import NO, NO_VALUE, YES, as_text, distinct, fold, is_no_value
 from .dates import compact_dates, read_dates
+from .names import says_date
 from .numbers import EITHER_MARK, AmbiguousError, Parsed, read_numbers
 from .table import Table
 
 Kind = Literal["number", "category", "date"]
-DATE_NAME = re.compile(r"date|day|time|data|giorno|tarih|datum|_at$|_on$|^dt_|_dt$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ def _learn(cells: pd.Series, known: Conventions) -> Column:
     if not pd.api.types.is_datetime64_any_dtype(cells) and (
         numbers := read_numbers(cells, known.decimal)
     ):
-        compact = DATE_NAME.search(name) and not np.isnan(numbers.values).all()
+        compact = says_date(name) and not np.isnan(numbers.values).all()
         if compact and (seconds := compact_dates(numbers.values)) is not None:
             return Column(ColumnType(name, "date", "compact"), seconds, numbers.unreadable)
         return _column(name, "number", numbers)
@@ -176,6 +175,9 @@ def _known_levels(cells: pd.Series, learned: ColumnType) -> Column:
     codes, texts, _ = distinct(cells)
     exact = {label: place for place, label in enumerate(learned.labels)}
     folded = {fold(label): place for label, place in exact.items()}
+    for meaning in YES, NO:
+        if len(alike := [place for key, place in folded.items() if key in meaning]) == 1:
+            folded = dict.fromkeys(meaning, alike[0]) | folded if len(exact) <= 3 else folded
     unseen = len(learned.labels)
     places = [exact.get(text, folded.get(fold(text), unseen)) if text else np.nan for text in texts]
     values = np.array(places, float)[codes]

@@ -50,11 +50,12 @@ def check_amounts(table: Table, column: Column, rare: Array | None = None) -> No
 
 def check_known_beforehand(column: Column, leak_test: LeakTest) -> None:
     if leak_test.by_value(column):
-        raise _known_afterwards(column.type.name, "gives the outcome away")
+        override = " If it is known beforehand, add --keep."
+        raise _known_afterwards(column.type.name, "gives the outcome away", override)
 
 
-def _known_afterwards(name: str, how: str) -> InputError:
+def _known_afterwards(name: str, how: str, override: str = "") -> InputError:
     return InputError(
         f"Cost column {name!r} {how}, so it is known only afterwards and would leak into the rule. "
-        "Give what each row would cost, such as its amount, or give one average cost."
+        "Give what each row would cost, such as its amount, or give one average cost." + override
     )

@@ -64,8 +64,8 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     columns |= priced
 
     screened = screen(columns, rare, roles)
-    for column in priced.values():
-        check_known_beforehand(column, screened.leak_test)
+    for each in priced.keys() - roles.keep:
+        check_known_beforehand(priced[each], screened.leak_test)
     for each in screened.repeated_ids:
         if each in screened.used:
             columns[each] = learn_category(table.frame[each])
@@ -118,7 +118,7 @@ def _scores(
         return None, None
     name = table.column(settings.scores, "--scores")
     column = learn_columns(table, [name], settings)[name]
-    score_type = learn_scores(table.frame[name], column, target.label, target.other_labels)
+    score_type = learn_scores(table.frame[name], column, target, settings.blank_means_no)
     return score_type, score_type.read(table.frame[name], column)
 
 

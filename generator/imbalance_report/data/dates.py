@@ -62,8 +62,16 @@ def read_dates(cells: pd.Series, order: str | None, insist: bool = False) -> Par
 
 
 def compact_dates(numbers: Array) -> Array | None:
-    """Numbers such as 20240131 as dates, if every one of them is a date."""
-    if not 19000101 <= np.nanmin(numbers) <= np.nanmax(numbers) <= 21001231:
+    """Dates stored as numbers, if all are: a spreadsheet's days, Unix time, 20240131 or 202401."""
+    low, high = np.nanmin(numbers), np.nanmax(numbers)
+    for start, per_day in (25_569, 1), (0, 86_400), (0, 86_400_000):
+        seconds = (numbers - start) * (86_400 / per_day)
+        # From 1995 to 2045, which few measurements stay within.
+        if (low - start) / per_day >= 9_131 and (high - start) / per_day <= 27_759:
+            return np.asarray(seconds.round())
+    if 190001 <= low <= high <= 210012:
+        numbers = numbers * 100 + 1
+    elif not 19000101 <= low <= high <= 21001231:
         return None
     codes, values = pd.factorize(numbers)
     texts = pd.Series(values.astype(int).astype(str))

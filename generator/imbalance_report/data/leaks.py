@@ -29,7 +29,12 @@ class LeakTest:
     def by_absence(self, column: Column) -> bool:
         """Being empty, or being filled in, marks the rare rows."""
         missing = column.codes[self.rows] < 0
-        return self._marks(missing) or self._marks(~missing)
+        return any(self._marks(side) or self._singles_out(side) for side in (missing, ~missing))
+
+    def _singles_out(self, rows: Array) -> bool:
+        """Nearly all rare rows and hardly any others, as refunds do with fraud."""
+        enough = self.rare.sum() >= FEWEST_MARKED
+        return bool(enough and rows[self.rare].mean() >= 0.97 and rows[~self.rare].mean() <= 0.03)
 
     def by_value(self, column: Column) -> bool:
         codes = column.codes[self.rows] + 1
@@ -41,10 +46,17 @@ class LeakTest:
         pure = pure[np.argsort(-sizes[pure])][:20]
         marking = [code for code in pure if self._marks(codes == code, len(sizes))]
         if column.type.kind == "category" or column.levels <= 2:
-            return bool(marking)
+            return bool(marking) or self._small_levels_mark(codes, sizes, hits)
         values = column.values[self.rows]
         marks = [values[(codes == code).argmax()] for code in marking]
         return self._by_range(values, marks, few_levels=column.levels <= 20)
+
+    def _small_levels_mark(self, codes: Array, sizes: Array, hits: Array) -> bool:
+        """Levels too small to tell, that together hold half the rare rows and no other."""
+        shared = np.bincount(codes[~pd.DataFrame({0: codes, 1: self.units}).duplicated()]) >= 2
+        pure = shared & (hits == sizes)
+        by_chance = (sizes * self.rate**sizes)[shared].sum()
+        return bool(hits[pure].sum() >= max(self.fewest, 0.5 * self.rare.sum(), 5 * by_chance))
 
     def _marks(self, rows: Array, tries: int = 1) -> bool:
         size, hits = int(rows.sum()), int(self.rare[rows].sum())

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 
 from ..arrays import Array
 from ..errors import InputError
-from .cells import distinct, is_no_value
+from .cells import NO, YES, distinct, is_no_value
 
 CURRENCY = r"(?:US|R|C|A)?[$€£¥₺₹₽₩₪]|\b(?:EUR|USD|GBP|CHF|TRY|TL|JPY|CAD|AUD|INR|PLN|SEK|kr)\b"
-SPACES = "[ '’\u00a0\u202f\u2009]"
+SPACES = "[ '’]"
 EITHER_MARK = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 # Beyond this a value is a stand-in for infinity, and would overflow the models' arithmetic.
 LARGEST = 1e30
@@ -36,6 +36,8 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
     """The column as floats, or None when it is not a column of numbers and nobody insists."""
     if pd.api.types.is_bool_dtype(cells):
         return Parsed(cells.to_numpy(float, na_value=np.nan)) if insist else None
+    if pd.api.types.is_timedelta64_dtype(cells):
+        return Parsed(cells.dt.total_seconds().to_numpy(float, na_value=np.nan))
     if pd.api.types.is_numeric_dtype(cells):
         return _finite(cells.to_numpy(float, na_value=np.nan))
     if isinstance(cells.dtype, pd.StringDtype) and (plain := _plain(cells)):
@@ -49,6 +51,9 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
         values[native] = cells[native].to_numpy(float)
     codes, texts, counts = distinct(cells[~native])
     bare = _bare(texts)
+    if insist:
+        small = texts.str.lower()
+        bare = bare.mask(small.isin(YES), "1").mask(small.isin(NO - {"-1"}), "0")
     fits = {mark: bare.str.fullmatch(_pattern(mark)).to_numpy(bool) for mark in ".,"}
     numeric = fits["."] | fits[","]
     words = ~numeric & ~is_no_value(texts) & ~texts.str.fullmatch(r"(?i)[-+]?(inf(inity)?|∞)")
@@ -56,7 +61,8 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
     kinds = numeric.sum() + len(pd.unique(values[native]))
     stray = counts[words].sum() <= max(0.05 * numbers, 1 if numbers >= 5 else 0)
     placeholders = words.sum() <= 5 and kinds >= 20
-    if not insist and not (numbers and (stray or placeholders)):
+    bands = counts[texts.str.match("[<>≤≥]")].sum() > 0.5 * numbers and kinds < 20
+    if not insist and (bands or not (numbers and (stray or placeholders))):
         return None
 
     mark, proven = _decimal_mark(str(cells.name), bare, counts, fits, decimal)
@@ -95,8 +101,11 @@ def _plain(cells: pd.Series) -> Parsed | None:
 
 def _bare(texts: pd.Series) -> pd.Series:
     """Without units and spacing, and with any minus in front."""
+    if not texts.str.isascii().all():
+        texts = texts.str.normalize("NFKC")
     for pattern, replacement in (
-        (f"{CURRENCY}|%", ""),
+        # A laboratory's "<0.01" is taken at its bound.
+        (f"{CURRENCY}|%|^[<>≤≥]=?", ""),
         ("[−–]", "-"),
         (rf"(\d){SPACES}(\d{{3}})", r"\1\2"),
         (rf"(\d){SPACES}(\d{{3}})", r"\1\2"),
@@ -104,7 +113,14 @@ def _bare(texts: pd.Series) -> pd.Series:
         (r"^\(([\d.,]+) ?\)$|^([\d.,]+)-$", r"-\1\2"),
     ):
         texts = texts.str.replace(pattern, replacement, regex=True)
-    return texts
+    clocks = texts.str.fullmatch(r"\d+:[0-5]\d(:[0-5]\d)?")
+    return texts.mask(clocks, texts[clocks].map(_seconds).astype("str"))
+
+
+def _seconds(clock: str) -> str:
+    return str(
+        sum(int(part) * unit for part, unit in zip(clock.split(":"), (3600, 60, 1), strict=False))
+    )
 
 
 def _pattern(mark: str) -> str:

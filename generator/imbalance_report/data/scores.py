@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..errors import InputError
 from .cells import NO, NO_VALUE, YES, distinct
 from .columns import Column
-from .target import label_key
+from .target import Target, label_key
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class ScoreType:
     kind: Literal["probability", "ranking", "answers"]
     # For answers: each label's meaning, 1 for "rare" and 0 for "not".
     answers: dict[str, float]
+    # Unless it speaks in the target's own labels, "yes" or a high score may mean "safe".
+    reversible: bool = True
 
     def read(self, cells: pd.Series, column: Column) -> Array:
         if self.kind != "answers":
@@ -27,15 +29,27 @@ class ScoreType:
         return np.array([self.answers.get(label_key(text), np.nan) for text in texts])[codes]
 
 
-def learn_scores(cells: pd.Series, column: Column, positive: str, others: list[str]) -> ScoreType:
-    name = column.type.name
+def learn_scores(
+    cells: pd.Series, column: Column, target: Target, blank_means_no: bool
+) -> ScoreType:
+    name, positive = column.type.name, target.label
     if column.type.kind == "category" or column.levels <= 2:
-        given = {label_key(text) for text in distinct(cells)[1]} - NO_VALUE
-        rare, rest = label_key(positive), set(map(label_key, others))
-        if given <= rest | {rare} or (rare in given and len(given) == 2):
-            return ScoreType(name, "answers", {key: float(key == rare) for key in given | {rare}})
-        if given <= YES | NO:
-            return ScoreType(name, "answers", {key: float(key in YES) for key in YES | NO})
+        keys = {label_key(text) for text in distinct(cells)[1]}
+        given, rare = keys - NO_VALUE, label_key(positive)
+        blanks = dict.fromkeys(NO_VALUE, 0.0) if blank_means_no else {}
+        if len(given) == 1 and keys != given and not blank_means_no:
+            raise InputError(
+                f"--scores: column {name!r} has one answer, and is blank elsewhere. "
+                "If blank means no, add --blank-means-no; otherwise fill those rows in."
+            )
+        if given <= {rare, *map(label_key, target.other_labels)} or (
+            rare in given and len(given) == 2
+        ):
+            answers = {key: float(key == rare) for key in given | {rare}}
+            return ScoreType(name, "answers", blanks | answers, reversible=False)
+        if given <= YES | NO or (len(given) == 1 and keys != given):
+            answers = dict.fromkeys(given | YES, 1.0) | dict.fromkeys(NO, 0.0)
+            return ScoreType(name, "answers", blanks | answers)
     if column.type.kind != "number":
         raise InputError(
             f"--scores: column {name!r} holds neither numbers nor answers that can be matched to "

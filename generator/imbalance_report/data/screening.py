@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..arrays import Array
-from .columns import Column
+from .columns import Column, ColumnType
 from .copies import find_copies, first_of_each, identical_rows, join
 from .identifiers import evident_time, repeated_ids, uselessness
 from .leaks import LeakTest
@@ -65,14 +65,15 @@ def screen(columns: dict[str, Column], rare: Array, roles: Roles) -> Screened:
         and (not useless[name] or column.levels < 0.98 * (column.codes >= 0).sum())
     }
     ids = repeated_ids(could_group, rare)
-    complete = [name for name in ids if (columns[name].codes < 0).mean() < 0.5]
+    complete = [each.name for each in ids if (columns[each.name].codes < 0).mean() < 0.5]
     group = roles.group or (complete[0] if complete and roles.find_group else None)
     if group:
         put_aside(group, "group")
-    for name in ids:
-        # A coarser ID, such as the product's or the shop's, is a category like any other.
-        if name == ids[0] or columns[name].levels * ROWS_PER_USEFUL_LEVEL > rows:
-            put_aside(name, "identifier")
+    for each in ids:
+        # A second ID, such as the product's or the shop's, is a category like any other.
+        thin = each.levels * ROWS_PER_USEFUL_LEVEL > rows
+        if each is ids[0] or each.personal or each.fixes_outcome or thin:
+            put_aside(each.name, "identifier")
 
     apart = not (roles.find_copies and remaining())
     copies = np.arange(rows) if apart else find_copies(remaining().values(), rows)
@@ -86,7 +87,15 @@ def screen(columns: dict[str, Column], rare: Array, roles: Roles) -> Screened:
     time = roles.time or (evident_time(remaining()) if roles.find_time else None)
     if time and columns[time].type.kind != "date":
         put_aside(time, "time")
+    elif time:
+        # Models see other dates as their distance from this one, as in "paid 30 days late".
+        for name, column in remaining().items():
+            if column.type.kind == "date" and name != time:
+                gap = Column(ColumnType(name, "number"), columns[time].values - column.values)
+                if test.by_value(gap):
+                    leaks.append(name)
+                    put_aside(name, "leak")
     kept_leaks = [name for name in leaks if name in roles.keep]
     row_ids = [name for name, why in useless.items() if why == "identifier"]
-    used = list(remaining())
-    return Screened(used, aside, kept_leaks, row_ids, ids, group, time, copies, units, test)
+    used, repeated = list(remaining()), [each.name for each in ids]
+    return Screened(used, aside, kept_leaks, row_ids, repeated, group, time, copies, units, test)

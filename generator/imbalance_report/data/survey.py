@@ -11,7 +11,7 @@ from ..settings import Reading, Settings
 from .cells import NO_VALUE, distinct
 from .dataset import Dataset, prepare
 from .files import read_table
-from .identifiers import words
+from .names import words
 from .target import label_key
 
 OUTCOME_WORDS = {"target", "label", "class", "outcome", "y", "status", "fraud", "churn", "default"}

@@ -59,13 +59,19 @@ def header_score(row: Sequence[object], wanted: Sequence[str]) -> tuple[int, int
 
 
 def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> int:
-    """The first row that names the wanted columns and is about as full as the rows of data."""
+    """The first row that names the wanted columns and is about as wordy as any that does.
+
+    A wanted name can also turn up above it, as an export's detail, and below it, as a label.
+    """
     scores = [header_score(row, wanted) for row in rows]
-    widest = max(filled for _, filled in scores)
-    full = [i for i, (_, filled) in enumerate(scores) if filled > 0.6 * widest] or [0]
-    named = max(range(len(rows)), key=scores.__getitem__)
-    # A wanted name in a short line above the table is an export detail, such as "Target, fraud".
-    return named if scores[named][0] and scores[named][1] > 0.3 * widest else full[0]
+    most, widest = (max(each) for each in zip(*scores, strict=True))
+    words = {
+        place: sum(not re.fullmatch(r"[-+\d.,:/ ]*", spelt(cell)) for cell in rows[place])
+        for place, (named, filled) in enumerate(scores)
+        if named == most and filled > (0.3 if most else 0.6) * widest
+    }
+    enough = 0.75 * max(words.values(), default=0) if most else 0
+    return next((place for place, count in words.items() if count >= enough), 0)
 
 
 def unique_names(header: Sequence[object]) -> list[str]:

@@ -125,12 +125,12 @@ class Branch:
 
 
 def pages_address(url: str, domain: str) -> str:
-    """Where GitHub serves the branch. For another host only the path within it is known."""
+    """Where GitHub serves the branch. Another host's address is unknown."""
     if domain:
         return f"https://{domain.split()[0]}/"
     github = re.search(r"(?:^|[@/])github\.com(?::\d+)?[:/]([^/]+)/([^/]+?)(?:\.git)?/?$", url)
     if not github:
-        return "(your site)/"
+        return ""
     host = f"{github[1].lower()}.github.io"
     return f"https://{host}/" + ("" if github[2].lower() == host else f"{github[2]}/")
 

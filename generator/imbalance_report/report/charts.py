@@ -100,7 +100,8 @@ class Charts:
                 _fitted(words.name("STRATEGIES", candidate.strategy)),
                 -20,
             )
-            axes.plot([own.savings.low, own.savings.high], [height] * 2, color=ACCENT, lw=3)
+            if own.savings.value:
+                axes.plot([own.savings.low, own.savings.high], [height] * 2, color=ACCENT, lw=3)
             for value, edge, fill in (
                 (half.savings.value, MUTED, PAPER),
                 (own.savings.value, ACCENT, ACCENT),

@@ -3,6 +3,7 @@
 import gettext
 import io
 import math
+import re
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -33,6 +34,15 @@ def significant(value: float, digits: int) -> float:
     )
 
 
+def _elide(text: str) -> str:
+    """An Italian article follows the number's sound: il 5%, l’8%, lo 0,5%. No catalogue can."""
+    for number, ending in (r"(1|8\d?|11)", "l’"), ("0", "lo "):
+        before = rf" (?={number}(,\d+)?%)"
+        text = re.sub(rf"\bil{before}", ending, text)
+        text = re.sub(rf"\b(al|del|dal|nel){before}", rf"\1{ending}", text)
+    return text
+
+
 @cache
 def _translations(code: str) -> gettext.NullTranslations:
     path = LOCALES / f"{code}.po"
@@ -53,7 +63,8 @@ class Language:
         self.shared: dict[str, str] = {}
 
     def gettext(self, message: str, **values: object) -> str:
-        return self._messages.gettext(message).format_map(self.shared | values)
+        text = self._messages.gettext(message).format_map(self.shared | values)
+        return _elide(text) if self.code == "it" else text
 
     def ngettext(self, singular: str, plural: str, n: float, **values: object) -> str:
         message = self._messages.ngettext(singular, plural, int(n))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..results import Counts, Results
 from .language import nearest_whole
 
-VISIBLE_CASES = 50
+VISIBLE_CASES = 100
 MOST_ICONS = 240
 
 

@@ -93,7 +93,7 @@ READ_AS = {
     ",": N_("Numbers with a decimal comma"),
     "dmy": N_("Dates, day first"),
     "mdy": N_("Dates, month first"),
-    "compact": N_("Dates, year first"),
+    "compact": N_("Dates stored as numbers"),
 }
 UNITS = {
     "hour": N_("By hour of the day"),
@@ -185,6 +185,12 @@ FINDINGS = {
     ),
     "rows_without_outcome": (
         N_("Some rows have no outcome."),
+        N_(
+            "Rows set aside for this reason: {count}. If they differ from the rest, the figures may not hold for them."
+        ),
+    ),
+    "rows_without_score": (
+        N_("Some rows have no score."),
         N_(
             "Rows set aside for this reason: {count}. If they differ from the rest, the figures may not hold for them."
         ),
@@ -304,7 +310,13 @@ FINDINGS = {
     ),
     "more_data_helps": (
         N_("More cases would probably help."),
-        N_("The last doubling of the data improved the quality of the flags by {gain}."),
+        N_("The last doubling of the data raised the quality of the flags from {half} to {full}."),
+    ),
+    "more_data_may_help": (
+        N_("More cases might help."),
+        N_(
+            "The evidence is too thin to say that the model would improve, but the range would narrow."
+        ),
     ),
     "more_data_unproven": (
         N_("More cases may not help much."),

@@ -83,9 +83,10 @@ class Words(Language):
         return self.percent(value, 0)
 
     def span(self, interval: Interval, whole: bool = True) -> str:
-        low, high = (
-            self.percent(end, 0 if whole else None) for end in (interval.low, interval.high)
-        )
+        places = None if not whole else 0 if interval.high - interval.low > 0.015 else 1
+        # A range that starts a hair below zero starts at zero, to any reader.
+        ends = 0 if -0.005 < interval.low < 0 else interval.low, interval.high
+        low, high = (self.percent(end, places) for end in ends)
         return self.gettext("{low} to {high}", low=low, high=high)
 
     def name(self, kind: str, code: str) -> str:
@@ -132,17 +133,20 @@ class Words(Language):
             )
         if audit and audit.as_used and audit.as_used.savings.high < decision.savings.value:
             return _(
-                "Move the audited model’s cut-off: it would then save about {share}.", share=share
+                "Move the audited model’s cut-off, to cost about {share} less than {baseline}.",
+                share=share,
             )
         if audit:
-            return _("Use the audited model: it would cut costs by about {share}.", share=share)
+            return _(
+                "Use the audited model: it costs about {share} less than {baseline}.", share=share
+            )
         if results.costs.assumed:
             return _("Use the model: on assumed costs, it would save about {share}.", share=share)
         if decision.baseline == "nobody":
             return _(
                 "Use the model: it would cut the cost of {event} by about {share}.", share=share
             )
-        return _("Use the model: it would cut costs by about {share}.", share=share)
+        return _("Use the model: it would cost about {share} less than {baseline}.", share=share)
 
     def counts_told(self) -> list[str]:
         _, ngettext, counts = self.gettext, self.ngettext, self.counts
@@ -182,7 +186,26 @@ class Words(Language):
             "The other {n} reviews are false alarms.",
             counts.false_alarms,
         )
-        return [opening, told, alarms if counts.false_alarms else _("None is a false alarm.")]
+        alarms = alarms if counts.false_alarms else _("None is a false alarm.")
+        return [opening, told, alarms, *self._stakes_told()]
+
+    def _stakes_told(self) -> list[str]:
+        """With costs by row, a rule can miss most cases and still catch most of the money."""
+        decision = self.results.decision
+        if not (self.results.costs.miss.column and decision.stops and decision.stops[-1].miss_cost):
+            return []
+        share = decision.stops[decision.recommended_stop].miss_cost / decision.stops[-1].miss_cost
+        if share < decision.recall + 0.03:
+            return []
+        return [
+            self.gettext(
+                "The cases caught are the costly ones: {share} of the money at stake.",
+                share=self.share(share),
+            )
+        ]
+
+    def over_limit(self, outcome: Outcome) -> bool:
+        return outcome.flagged > (self.results.costs.capacity or 1) * outcome.total + 1
 
     def money_told(self) -> list[str]:
         """The saving, then how sure it is."""
@@ -215,6 +238,8 @@ class Words(Language):
                 high=high,
             )
         told = [gain if interval.value > 0 else loss, likely]
+        if decision.verdict == "uncertain":
+            told.insert(1, _("That could be luck."))
         volume = self.results.wording.volume
         if (
             volume
@@ -259,7 +284,7 @@ class Words(Language):
         values: dict[str, str] = {"columns": self.join(names)}
         for name, value in finding.figures.items():
             counted = name in ("cases", "rows", "groups", "columns_kept")
-            rate = name in ("predicted", "observed", "low", "high")
+            rate = name in ("predicted", "observed", "low", "high", "half", "full")
             text = self.number(value) if counted else self.percent(value, None if rate else 0)
             values["count" if counted else name] = text
         values["ratio"] = self.figure(self.results.costs.miss.amount)
@@ -283,6 +308,8 @@ class Words(Language):
         low, high = (
             None if end is None else self.value(end, unit) for end in (group.low, group.high)
         )
+        if unit == "hour" and group.kind == "range":
+            return f"{low or '00:00'} – {high or '24:00'}"
         if group.kind == "value":
             return str(low)
         if low and high:
