@@ -56,12 +56,16 @@ class Matrix:
 def strength(features: Features, rare: Array) -> Array:
     """How far from chance each column's link to the outcome is: numbers first, then codes."""
     outcome = (rare - rare.mean()) / max(rare.std(), 1e-9)
-    scores = []
-    for values in features.numbers.T:
-        known = ~np.isnan(values)
-        centred = np.where(known, values - values[known].mean(dtype=float), 0) if known.any() else 0
-        gaps = known - known.mean()
-        scores.append(max(np.sum(v * outcome) ** 2 / (np.sum(v * v) or 1) for v in (centred, gaps)))
+    outcome = outcome.astype(np.float32)
+    gaps = np.isnan(features.numbers)
+    counts = np.maximum(len(rare) - gaps.sum(0), 1)
+    values = np.where(gaps, 0, features.numbers)
+    values /= np.maximum(abs(values).max(0), 1e-30)
+    values -= values.sum(0) / counts
+    values[gaps] = 0
+    by_value = (outcome @ values) ** 2 / (np.einsum("ij,ij->j", values, values) + 1e-30)
+    by_gap = (outcome @ gaps) ** 2 / np.maximum(counts * (1 - counts / len(rare)), 0.5)
+    scores = list(np.maximum(by_value, by_gap))
     for codes in features.codes.T:
         sizes = np.bincount(codes)
         chi_square = np.sum(np.bincount(codes, outcome) ** 2 / np.maximum(sizes, 1))

@@ -45,6 +45,8 @@ def read_dates(cells: pd.Series, order: str | None, insist: bool = False) -> Par
     if pd.api.types.is_datetime64_any_dtype(cells):
         return Parsed(_seconds(pd.to_datetime(cells, utc=True)))
     codes, texts, counts = distinct(cells)
+    if not (insist or texts.str.contains(r"\d\d").any()):
+        return None
     texts = texts.str.lower()
     filled = ~is_no_value(texts)
     dated = texts.str.fullmatch(SPELLINGS).to_numpy(bool)

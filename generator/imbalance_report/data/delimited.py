@@ -60,7 +60,7 @@ def count_lines(path: Path) -> int:
     with _open_bytes(path) as stream:
         while chunk := stream.read(2**20):
             size += len(chunk)
-            feeds += chunk.count(b"\n")
+            feeds += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
             returns += 0 if feeds else chunk.count(b"\r")
             unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
             limits.at_most(limits.MAX_UNPACKED_BYTES, size, "bytes when unpacked", path.name)

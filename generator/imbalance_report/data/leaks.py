@@ -53,10 +53,13 @@ class LeakTest:
 
     def _small_levels_mark(self, codes: Array, sizes: Array, hits: Array) -> bool:
         """Levels too small to tell, that together hold half the rare rows and no other."""
+        needed = max(self.fewest, 0.5 * self.rare.sum())
+        if hits[hits == sizes].sum() < needed:
+            return False
         shared = np.bincount(codes[~pd.DataFrame({0: codes, 1: self.units}).duplicated()]) >= 2
         pure = shared & (hits == sizes)
         by_chance = (sizes * self.rate**sizes)[shared].sum()
-        return bool(hits[pure].sum() >= max(self.fewest, 0.5 * self.rare.sum(), 5 * by_chance))
+        return bool(hits[pure].sum() >= max(needed, 5 * by_chance))
 
     def _marks(self, rows: Array, tries: int = 1) -> bool:
         size, hits = int(rows.sum()), int(self.rare[rows].sum())

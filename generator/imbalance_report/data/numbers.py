@@ -50,6 +50,8 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
         native = cells.map(lambda cell: type(cell) in (int, float, Decimal)).to_numpy(bool)
         values[native] = cells[native].to_numpy(float)
     codes, texts, counts = distinct(cells[~native])
+    if not (insist or native.any() or texts.str.contains(r"\d|[０-９]").any()):
+        return None
     bare = _bare(texts)
     if insist:
         small = texts.str.lower()
