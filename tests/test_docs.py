@@ -10,7 +10,7 @@ import pytest
 
 import imbalance_report
 from imbalance_report.data.demo import card_payments
-from imbalance_report.report.vocabulary import FINDINGS
+from imbalance_report.report.findings import FINDINGS
 from imbalance_report.settings import Settings
 from support import ROOT, STORED, run
 

@@ -7,9 +7,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..data.dataset import Dataset
-from ..results import Dummy, Results, Run
+from ..results import Dummy, Results, Run, Workload
 from ..settings import Settings
-from . import audit, record
+from . import record
+from .audit import Audited
 from .checks import Evidence, run_checks
 from .comparison import compare
 from .costs import depth
@@ -66,26 +67,22 @@ def _judge(
     ledger = grader.ledger
     members = scores.members()
     names = list(members)
-    own = chosen = grader.calibrate(
+    own = grader.calibrate(
         grader.log_odds(members.values()) if members else np.empty((len(study.rare), 0))
     )
     total = own.final.weights.sum() or 1
     shares = {name: float(w / total) for name, w in zip(names, own.final.weights, strict=True)}
 
-    scale = audited = None
-    if dataset.score_type and dataset.scores is not None:
-        scale = audit.Scale.learn(dataset.scores, dataset.rare, dataset.score_type)
-        chosen = grader.calibrate(scale(dataset.scores), audit.PULL)
-    decision, flags = decide(chosen.risks, grader, shares if members or scale else None)
-    if scale and dataset.score_type and dataset.scores is not None:
-        audited = audit.audit(
-            dataset.scores, dataset.score_type, settings.scores_cutoff, scale, chosen,
-            decision.cutoff, own.risks if members else None, grader,
-        )  # fmt: skip
+    audited = Audited.find(dataset, grader)
+    chosen = audited.calibrated if audited else own
+    decision, flags = decide(chosen.risks, grader, shares if members or audited else None)
+    audit = None
+    if audited:
+        own_risks = own.risks if members else None
+        audit = audited.judge(settings.scores_cutoff, decision.cutoff, own_risks, grader)
 
     candidates, rebalancing = compare(scores, grader)
     lessons, doubling = learning_curve(scores, grader)
-    oddness = scores.arrays.get(Key("anomaly"))
     always = np.broadcast_to(scores.arrays[Key("dummy")], ledger.rare.shape)
     results = Results(
         run=run,
@@ -96,10 +93,8 @@ def _judge(
         candidates=candidates,
         rebalancing=rebalancing,
         decision=decision,
-        audit=audited,
-        anomalies=[]
-        if oddness is None
-        else workload(ledger, depth(oddness[0, grader.graded], ledger.weights)),
+        audit=audit,
+        anomalies=_anomalies(scores, grader),
         drivers=drivers(dataset, scores, names, own.final, grader),
         segments=[segment(name, dataset, flags, grader) for name in dataset.segments],
         timeline=timeline(dataset, scores, chosen.risks, flags, grader),
@@ -107,8 +102,16 @@ def _judge(
         findings=[],
         other_checks=[],
     )
+    scale = audited.scale if audited else None
     bar = least_gain(ledger, chosen.risks)
     rule = Rule(
         names, grader.log_odds, scale, chosen.final, settings.success_rate, ledger.capacity, bar
     )
     return run_checks(Evidence(results, dataset, doubling)), rule
+
+
+def _anomalies(scores: Scores, grader: Grader) -> list[Workload]:
+    oddness = scores.arrays.get(Key("anomaly"))
+    if oddness is None:
+        return []
+    return workload(grader.ledger, depth(oddness[0, grader.graded], grader.ledger.weights))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import logit, ndtri
 
 from ..arrays import Array
+from ..data.dataset import Dataset
 from ..data.scores import ScoreType
 from ..results import Audit
 from .blend import Blend
@@ -54,39 +55,60 @@ class Scale:
         return float(f"{edge:.4g}")
 
 
-def audit(
-    scores: Array,
-    score_type: ScoreType,
-    used_cutoff: float | None,
-    scale: Scale,
-    calibrated: Calibrated,
-    cutoff: float | None,
-    own_risks: Array | None,
-    grader: Grader,
-) -> Audit:
-    ledger, kind = grader.ledger, score_type.kind
-    scores = scores[grader.graded]
-    if kind == "answers" or (kind == "probability" and used_cutoff is None):
-        used_cutoff = 0.5
-    as_used = own = standing = None
-    if used_cutoff is not None:
-        as_used = ledger.outcome(scale.sign * scores >= scale.sign * used_cutoff)
-    if own_risks is not None:
-        own_flags = ledger.flags(own_risks)
-        own = ledger.outcome(own_flags)
-        standing = ledger.standing(
-            ledger.draws(own_flags), ledger.draws(ledger.flags(calibrated.risks))
+@dataclass(frozen=True)
+class Audited:
+    scores: Array
+    score_type: ScoreType
+    scale: Scale
+    calibrated: Calibrated
+
+    @classmethod
+    def find(cls, dataset: Dataset, grader: Grader) -> "Audited | None":
+        if dataset.score_type is None or dataset.scores is None:
+            return None
+        scale = Scale.learn(dataset.scores, dataset.rare, dataset.score_type)
+        calibrated = grader.calibrate(scale(dataset.scores), PULL)
+        return cls(dataset.scores, dataset.score_type, scale, calibrated)
+
+    def judge(
+        self,
+        used_cutoff: float | None,
+        cutoff: float | None,
+        own_risks: Array | None,
+        grader: Grader,
+    ) -> Audit:
+        """`used_cutoff` is today's score, and `cutoff` the risk that the costs call for."""
+        scores, score_type, scale, calibrated = (
+            self.scores,
+            self.score_type,
+            self.scale,
+            self.calibrated,
         )
-    oriented = scores if scale.sign > 0 else 1 - scores
-    return Audit(
-        column=score_type.column,
-        kind=kind,
-        reversed=scale.sign < 0,
-        used_cutoff=None if kind == "answers" else used_cutoff,
-        best_cutoff=None if kind == "answers" else scale.score_at(calibrated.final, cutoff),
-        as_used=as_used,
-        as_given=grader.rank(oriented[None], ledger.common_weight if scale.probability else None),
-        own=own,
-        own_roc_auc=None if own_risks is None else roc_auc(own_risks, ledger.rare),
-        own_standing=standing,
-    )
+        ledger, kind = grader.ledger, score_type.kind
+        scores = scores[grader.graded]
+        if kind == "answers" or (kind == "probability" and used_cutoff is None):
+            used_cutoff = 0.5
+        as_used = own = standing = None
+        if used_cutoff is not None:
+            as_used = ledger.outcome(scale.sign * scores >= scale.sign * used_cutoff)
+        if own_risks is not None:
+            own_flags = ledger.flags(own_risks)
+            own = ledger.outcome(own_flags)
+            standing = ledger.standing(
+                ledger.draws(own_flags), ledger.draws(ledger.flags(calibrated.risks))
+            )
+        oriented = scores if scale.sign > 0 else 1 - scores
+        return Audit(
+            column=score_type.column,
+            kind=kind,
+            reversed=scale.sign < 0,
+            used_cutoff=None if kind == "answers" else used_cutoff,
+            best_cutoff=None if kind == "answers" else scale.score_at(calibrated.final, cutoff),
+            as_used=as_used,
+            as_given=grader.rank(
+                oriented[None], ledger.common_weight if scale.probability else None
+            ),
+            own=own,
+            own_roc_auc=None if own_risks is None else roc_auc(own_risks, ledger.rare),
+            own_standing=standing,
+        )

@@ -9,12 +9,13 @@ from ..arrays import Array
 from ..errors import InputError
 from ..settings import Reading
 from .cells import as_text
-from .columns import ColumnType, read_as
+from .columns import Column, ColumnType, read_as
 from .costs import CostSources, check_amounts
 from .dataset import Dataset
 from .features import Features, Layout
 from .files import Source, read_table
 from .scores import ScoreType
+from .table import Table
 from .usual import Usual
 
 
@@ -62,18 +63,7 @@ class CaseReader:
         types = self.layout.types + [ColumnType(name, "number") for name in self.costs.columns]
         if audited := self.score_type:
             types += [ColumnType(audited.column, "category" if audited.answers else "number")]
-        # The training table's sheet need not exist here: the wanted names find the right one.
-        wanted = [each.name for each in types]
-        try:
-            table = read_table(source, wanted, self.reading.model_copy(update={"sheet": None}))
-        except InputError:
-            if not self.reading.sheet:
-                raise
-            table = read_table(source, wanted, self.reading)
-        if short := table.first_set_aside.get("short"):
-            raise InputError(
-                f"Row {short} of {table.name} has too few fields. Complete or remove it."
-            )
+        table = self._table(source, [each.name for each in types])
         columns = read_as(table, types, self.reading)
         for name in self.costs.columns:
             check_amounts(table, columns[name])
@@ -82,16 +72,7 @@ class CaseReader:
             for name, usual in self.usual.items()
             if usual.differs(columns[name], table.name, timeless=name != self.layout.time)
         ]
-        scores = None
-        if audited:
-            cells = table.frame[table.column(audited.column, "--apply")]
-            scores = audited.read(cells, columns[audited.column])
-            wrong = np.isnan(scores) | (audited.kind == "probability") & (abs(scores - 0.5) > 0.5)
-            if wrong.any():
-                raise InputError(
-                    f"Row {cells.index[wrong][0]} of {table.name} has no score in "
-                    f"{audited.column!r} like those audited. Correct it, or remove the row."
-                )
+        scores = _scores(table, audited, columns[audited.column]) if audited else None
         found = [name for name in map(table.find, self.ids) if name]
         ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
         return Cases(
@@ -107,3 +88,29 @@ class CaseReader:
             },
             unlike,
         )
+
+    def _table(self, source: Source, wanted: list[str]) -> Table:
+        # The training table's sheet need not exist here: the wanted names find the right one.
+        try:
+            table = read_table(source, wanted, self.reading.model_copy(update={"sheet": None}))
+        except InputError:
+            if not self.reading.sheet:
+                raise
+            table = read_table(source, wanted, self.reading)
+        if short := table.first_set_aside.get("short"):
+            raise InputError(
+                f"Row {short} of {table.name} has too few fields. Complete or remove it."
+            )
+        return table
+
+
+def _scores(table: Table, audited: ScoreType, column: Column) -> Array:
+    cells = table.frame[table.column(audited.column, "--apply")]
+    scores = audited.read(cells, column)
+    wrong = np.isnan(scores) | (audited.kind == "probability") & (abs(scores - 0.5) > 0.5)
+    if wrong.any():
+        raise InputError(
+            f"Row {cells.index[wrong][0]} of {table.name} has no score in "
+            f"{audited.column!r} like those audited. Correct it, or remove the row."
+        )
+    return scores

@@ -275,8 +275,8 @@ class Charts:
                     weight="bold",
                     ha=side,
                 )
-        x, y = max((band.predicted, band.observed.value) for band in candidates[-1].calibration)
-        label(axes, x, y, self.words.gettext("Rebalanced"), 14, 7, color=MUTED, ha="right")
+        name = self.words.gettext("Rebalanced")
+        label(axes, axes.get_xlim()[1], 0, name, 0, 22, color=MUTED, ha="right")
         return self._keep("calibration-by-strategy", axes)
 
     def learning(self) -> Markup:

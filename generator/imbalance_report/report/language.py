@@ -87,7 +87,7 @@ class Language:
         if share is None:
             return "–"
         size = abs(share)
-        edge = min(size, abs(1 - size)) * 100
+        edge = min(size, abs(1 - share)) * 100
         if places is None:
             places = 0 if edge >= 10 or not edge else 1 - math.floor(math.log10(edge))
         while edge and places < 9 and nearest_whole(edge * 10**places) == 0:

@@ -17,7 +17,9 @@ def denominator(results: Results) -> int:
         return decision.total
     if volume and volume * rate >= 10:
         return volume
-    return next((10**power for power in range(3, 9) if 10**power * rate >= VISIBLE_CASES), 10**9)
+    # Showing far more cases than were tested would suggest a precision that is not there.
+    visible = min(VISIBLE_CASES, decision.rare)
+    return next((10**power for power in range(3, 9) if 10**power * rate >= visible), 10**9)
 
 
 def part_of(whole: int, part: int, of: int) -> int:

@@ -1,0 +1,229 @@
+"""Each check's title and text, by its code."""
+
+# ruff: noqa: E501
+
+from .language import N_
+
+FINDINGS = {
+    "too_few_cases": (
+        N_("There are too few cases to judge a model."),
+        N_(
+            "Distinct rare cases: {count}. No rebalancing can help, because it only repeats what those few show."
+        ),
+    ),
+    "few_cases": (
+        N_("The figures are rough."),
+        N_(
+            "The number of rare cases tested is only {count}, where a sound test wants 100. Plan on the low end of the range."
+        ),
+    ),
+    "enough_cases": (
+        N_("There are enough cases."),
+        N_("The test rests on {count} distinct rare cases. A sound one wants at least 100."),
+    ),
+    "not_rare": (
+        N_("This outcome is not rare."),
+        N_(
+            "The figures hold for this file. If it was balanced on purpose, real life will be worse: rebuild with the real rate."
+        ),
+    ),
+    "rows_without_outcome": (
+        N_("Some rows have no outcome."),
+        N_(
+            "Rows set aside for this reason: {count}. If they differ from the rest, the figures may not hold for them."
+        ),
+    ),
+    "rows_without_score": (
+        N_("Some rows have no score."),
+        N_(
+            "Rows set aside for this reason: {count}. If they differ from the rest, the figures may not hold for them."
+        ),
+    ),
+    "leaks_kept": (
+        N_("The model may be reading the answer."),
+        N_(
+            "Kept on request, although it seems to give the outcome away: {columns}. Unless that is known before the decision, these figures will not come true."
+        ),
+    ),
+    "leaks_set_aside": (
+        N_("Columns that give the answer away were left out."),
+        N_(
+            "The figures do not rely on {columns}. Check that nothing else is recorded after the event."
+        ),
+    ),
+    "no_leaks": (
+        N_("No column gives the answer away."),
+        N_(
+            "None that the data can show, at least. Only the table’s owner knows what is recorded after the event."
+        ),
+    ),
+    "leaks_skipped": (
+        N_("Columns that give the answer away."),
+        N_("The file has no columns to learn from."),
+    ),
+    "ids_set_aside": (
+        N_("Identifiers were left out."),
+        N_("A model could only memorise {columns}."),
+    ),
+    "near_perfect": (
+        N_("The results look too good to be true."),
+        N_(
+            "The model sorts cases almost perfectly. That often means it saw something recorded after the event."
+        ),
+    ),
+    "one_column_dominates": (
+        N_("One column does much of the work."),
+        N_("Make sure that {columns} is known before the decision is made."),
+    ),
+    "copied_rare_rows": (
+        N_("Rare cases seem to have been copied."),
+        N_(
+            "Rare rows that repeat another: {count}. Copies were tested together, but they make the outcome look commoner than it is. Rebuild without them, or with the real rate."
+        ),
+    ),
+    "copies_kept_together": (
+        N_("Identical rows were tested together."),
+        N_(
+            "Rows that repeat another: {count}. None was tested by a model that had learned from its twin."
+        ),
+    ),
+    "no_copies": (
+        N_("No rows were copied."),
+        N_("No two rows are more alike than chance would make them."),
+    ),
+    "copies_skipped": (
+        N_("Copied rows."),
+        N_("The check was switched off, or the file has no columns to compare."),
+    ),
+    "grouped": (
+        N_("Related rows were tested together."),
+        N_(
+            "Rows with the same {columns} were never on both sides of a test, so the figures are for newcomers. Groups: {count}."
+        ),
+    ),
+    "tested_on_the_future": (
+        N_("The model was tested on the future."),
+        N_(
+            "Going by {columns}, it learned from earlier rows and was scored on later ones, as it would be in service."
+        ),
+    ),
+    "time_unusable": (
+        N_("The model could not be tested on the future."),
+        N_(
+            "Going by {columns}, too few rare cases come early or late enough. Rows were shuffled instead, which can flatter a model."
+        ),
+    ),
+    "time_skipped": (
+        N_("Change over time."),
+        N_("No time column was used, so the figures assume that the pattern stays as it is."),
+    ),
+    "decay": (
+        N_("The model is getting worse."),
+        N_(
+            "It saved {before} in the earlier periods and {after} in the later ones. Expect the later figure, not the average."
+        ),
+    ),
+    "no_decay": (
+        N_("There is no clear decline over time."),
+        N_("The model does not sort cases clearly worse in the later periods."),
+    ),
+    "decay_skipped": (N_("Change over time."), N_("Only one later period had cases to test on.")),
+    "rate_drifts": (
+        N_("The rate changes over time."),
+        N_("It ran from {low} to {high} between periods. Workload and savings will swing with it."),
+    ),
+    "shuffling_flatters": (
+        N_("An ordinary test would promise too much."),
+        N_(
+            "With the rows shuffled, the saving appears to be {savings}. Distrust anyone who quotes such a figure."
+        ),
+    ),
+    "miscalibrated": (
+        N_("Some predicted risks are off."),
+        N_(
+            "Cases given a risk of about {predicted} happened {observed} of the time. The savings already allow for this."
+        ),
+    ),
+    "calibrated": (
+        N_("Predicted risks match what happened."),
+        N_("No band of risk is clearly off."),
+    ),
+    "calibration_skipped": (
+        N_("Predicted against observed risk."),
+        N_("There are too few cases to compare them."),
+    ),
+    "more_data_helps": (
+        N_("More cases would probably help."),
+        N_("The last doubling of the data raised the quality of the flags from {half} to {full}."),
+    ),
+    "more_data_may_help": (
+        N_("More cases might help."),
+        N_(
+            "The evidence is too thin to say that the model would improve, but the range would narrow."
+        ),
+    ),
+    "more_data_unproven": (
+        N_("More cases may not help much."),
+        N_("The last doubling of the data brought no clear gain. Better columns may do more."),
+    ),
+    "learning_skipped": (
+        N_("Whether more cases would help."),
+        N_("There are too few cases, periods or columns to measure it."),
+    ),
+    "costs_assumed": (
+        N_("The costs are an assumption."),
+        N_(
+            "None were given, so a miss counts {ratio} times as much as a false alarm. Real costs could change the advice."
+        ),
+    ),
+    "sensitive_to_costs": (
+        N_("The advice depends on the costs being right."),
+        N_("If a miss costs half or twice what was given, the verdict changes."),
+    ),
+    "costs_do_the_work": (
+        N_("Much of the saving needs no model."),
+        N_(
+            "Flagging by the amounts at stake alone would save {savings}. The model adds only the rest."
+        ),
+    ),
+    "prevalence_applied": (
+        N_("The figures use the real rate."),
+        N_(
+            "The file is a sample, so counts, workload and money were scaled to the rate that the analyst gave."
+        ),
+    ),
+    "segment_served_worse": (
+        N_("One group is served clearly worse."),
+        N_(
+            "Split by {columns}, a group has clearly more misses or false alarms than the rest. Decide whether that is acceptable."
+        ),
+    ),
+    "segments_even": (
+        N_("No group is served clearly worse."),
+        N_("Small groups could still differ without it showing."),
+    ),
+    "segments_skipped": (
+        N_("Results by group."),
+        N_("No groups large enough to compare were named."),
+    ),
+    "common_rows_sampled": (
+        N_("The models learned from a sample."),
+        N_(
+            "Each saw all its rare rows and up to {count} common ones, and its risks were corrected for that. Testing used no sample."
+        ),
+    ),
+    "strongest_columns_used": (
+        N_("The models used the strongest columns."),
+        N_("In each round, the {count} most telling were chosen from the training rows alone."),
+    ),
+    "audit_may_have_seen_rows": (
+        N_("The audited model may have seen these rows."),
+        N_("If it was built on them, it will do worse on new ones. Ask its maker."),
+    ),
+    "scores_reversed": (
+        N_("Low scores were read as risky."),
+        N_(
+            "In {columns}, the rare cases clearly have the lower values. Check that this is intended."
+        ),
+    ),
+}
