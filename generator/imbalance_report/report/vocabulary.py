@@ -1,6 +1,5 @@
 """The words for the analysis's codes."""
 
-
 from .language import N_
 
 VERDICTS = {
