@@ -11,7 +11,7 @@ from ..data.scores import ScoreType
 from ..results import Audit
 from .blend import Blend
 from .grading import Calibrated, Grader
-from .metrics import Sweep, roc_auc
+from .metrics import Sweep, chance_error, roc_auc
 
 SCALE_POINTS = 1_000
 # The scale's columns are alternatives, not equal partners, so they are hardly drawn together.
@@ -30,8 +30,9 @@ class Scale:
     @classmethod
     def learn(cls, scores: Array, rare: Array, score_type: ScoreType) -> "Scale":
         # A credit score falls as risk rises. That is one bit, taken only on overwhelming evidence.
-        chance_error = np.sqrt((len(rare) + 1) / (12 * rare.sum() * (~rare).sum()))
-        backwards = score_type.reversible and Sweep(scores, rare).roc_auc < 0.5 - 4 * chance_error
+        backwards = score_type.reversible and Sweep(scores, rare).roc_auc < 0.5 - 4 * chance_error(
+            rare
+        )
         sign = -1.0 if backwards else 1.0
         ordered = np.sort(sign * scores)
         normal = np.linspace(-4.5, 4.5, SCALE_POINTS)

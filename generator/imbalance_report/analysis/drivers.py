@@ -8,7 +8,7 @@ from ..results import Driver
 from .bins import split_into_bins
 from .blend import Blend
 from .grading import Grader
-from .metrics import Sweep, roc_auc
+from .metrics import Sweep, chance_error, roc_auc
 from .scores import Scores
 
 MOST_DRIVERS = 8
@@ -28,7 +28,7 @@ def drivers(
     rare = dataset.rare[probes[""][0]][graded]
     intact, *shuffled = blend(grader.log_odds(probes[name][:, graded] for name in members))
     lead = (roc_auc(intact, rare) or 0.5) - 0.5
-    if lead <= 2 * np.sqrt((len(rare) + 1) / (12 * max(rare.sum() * (~rare).sum(), 1))):
+    if lead <= 2 * chance_error(rare):
         return []
     lost = [min(1 - (Sweep(risks, rare).roc_auc - 0.5) / lead, 1.0) for risks in shuffled]
     ranked = sorted(zip(grader.study.probed, lost, strict=True), key=lambda pair: -pair[1])

@@ -58,8 +58,9 @@ class Enricher:
         self.knee = np.array(
             [np.quantile(abs(values[j][values[j] != 0]), 0.05) for j in self.skewed]
         )
-        self.smooth = Standard(self._logged(train))
-        smooth = self.smooth(self._logged(train))
+        logged = self._logged(train)
+        self.smooth = Standard(logged)
+        smooth = self.smooth(logged)
 
         self.continuous = np.flatnonzero([len(each) > 20 for each in values])
         self.pairs = _companions(smooth, self.continuous)

@@ -45,6 +45,11 @@ def roc_auc(scores: Array, rare: Array) -> float | None:
     return Sweep(scores, rare).roc_auc if has_both(rare) else None
 
 
+def chance_error(rare: Array) -> float:
+    """The standard error of the ROC AUC of scores that know nothing."""
+    return float(np.sqrt((len(rare) + 1) / (12 * max(rare.sum() * (~rare).sum(), 1))))
+
+
 def weighted_mean(values: Array, rare: Array, weight: float) -> float:
     total = values[rare].sum(dtype=float) + weight * values[~rare].sum(dtype=float)
     return float(total / (rare.sum() + weight * (~rare).sum()))

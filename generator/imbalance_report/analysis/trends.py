@@ -8,7 +8,7 @@ from ..data.features import DAY
 from ..results import Lesson, Period, Timeline
 from . import metrics
 from .grading import Grader
-from .scores import Key, Scores
+from .scores import UNTREATED, Key, Scores
 
 
 def timeline(
@@ -49,7 +49,7 @@ def learning_curve(scores: Scores, grader: Grader) -> tuple[list[Lesson], Array]
     keys = [key for key in scores.arrays if key.kind == "learning"]
     learners = list(dict.fromkeys(key.model for key in keys))
     whole = {
-        k.model: a for k, a in scores.arrays.items() if k.kind == "member" or k.variant == "none"
+        k.model: a for k, a in scores.arrays.items() if k.kind == "member" or k.variant == UNTREATED
     }
     if (
         not keys
