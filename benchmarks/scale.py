@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import imbalance_report
-from imbalance_report.analysis import folds
+from imbalance_report.validation import splits as folds
 from simulated import simulate
 from tables import PROGRAM, build
 

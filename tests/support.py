@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import imbalance_report
-from imbalance_report.data.dataset import load
+from imbalance_report.dataset.dataset import load
 from imbalance_report.settings import Settings
 
 ROOT = Path(__file__).parents[1]

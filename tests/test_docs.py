@@ -9,8 +9,8 @@ import sys
 import pytest
 
 import imbalance_report
-from imbalance_report.data.demo import card_payments
-from imbalance_report.report.findings import FINDINGS
+from imbalance_report.dataset.demo import card_payments
+from imbalance_report.report.text.findings import FINDINGS
 from imbalance_report.settings import Settings
 from support import ROOT, STORED, run
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import imbalance_report
 from imbalance_report import InputError
-from imbalance_report.report.pages import render_pages
+from imbalance_report.report.site.pages import render_pages
 
 COLUMNS = {
     "number": lambda rng, y: rng.normal(size=len(y)) + y,

@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from . import workflow
-from .analysis.analyse import Analysis
-from .analysis.analyse import analyse as run_analysis
-from .analysis.study import Extras
-from .analysis.workers import Crew
-from .data.cases import CaseReader
-from .data.dataset import load as load_dataset
+from .dataset.dataset import load as load_dataset
+from .dataset.new_rows import CaseReader
 from .errors import InputError
+from .evaluation.analysis import Analysis
+from .evaluation.analysis import analyse as run_analysis
 from .report.styling import restyle
-from .report.wording import Words
+from .report.text.sentences import Words
 from .results import Results
 from .settings import Settings, Style
+from .validation.executor import Crew
+from .validation.experiment import Extras
 
 if TYPE_CHECKING:
-    from .classifier import RecommendedRule
+    from .service.classifier import RecommendedRule
 
 PathLike = str | os.PathLike[str]
 Estimators = Mapping[str, Any] | None
@@ -46,7 +46,7 @@ class Report:
         """The recommended rule as a fitted scikit-learn classifier."""
         if self._fitting is None:
             raise InputError("Stored results hold no model. Analyse the table to get a classifier.")
-        from .classifier import RecommendedRule
+        from .service.classifier import RecommendedRule
 
         return RecommendedRule.from_analysis(*self._fitting)
 
@@ -60,7 +60,7 @@ class Report:
         return f"<Report: {self.headline}>"
 
     def _repr_html_(self) -> str:
-        from .report.single_file import summary_frame
+        from .report.site.single_file import summary_frame
 
         return summary_frame(self.results, self._templates)
 

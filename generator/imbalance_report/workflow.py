@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .output import FLAGS, REPORT, claim
+from .output.folder import FLAGS, REPORT, claim
+from .output.site_process import site_writer
 from .report.styling import restyle
 from .results import Results
 from .settings import Settings, Style
-from .sideline import site_writer
 
 if TYPE_CHECKING:
-    from .analysis.analyse import Analysis
-    from .analysis.study import Extras
-    from .data.cases import CaseReader, Cases
-    from .data.files import Source
+    from .dataset.new_rows import CaseReader, Cases
+    from .evaluation.analysis import Analysis
+    from .tables.files import Source
+    from .validation.experiment import Extras
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ def build(
 ) -> Built:
     entries = (*REPORT, FLAGS) if settings.apply else REPORT
     with claim(settings.out, entries) as output, site_writer(settings.jobs != 1) as start_site:
-        from .analysis.analyse import analyse
-        from .analysis.study import Extras
-        from .analysis.workers import Crew
-        from .data.cases import CaseReader
-        from .data.dataset import load
-        from .flags import write_flags
+        from .dataset.dataset import load
+        from .dataset.new_rows import CaseReader
+        from .evaluation.analysis import analyse
+        from .service.flags import write_flags
+        from .validation.executor import Crew
+        from .validation.experiment import Extras
 
         crew = Crew.ready(settings.jobs, settings.dask, progress)
         dataset = load(source, settings)
@@ -62,7 +62,7 @@ def build(
 
 def render(results: Results, folder: Path, style: Style, adopt: bool = False) -> Results:
     """The site from stored results. With `adopt`, they are the folder's own, to be updated."""
-    from .report.site import write_site
+    from .report.site.project import write_site
 
     adopted = ("results.json",) if adopt else ()
     with claim(folder, REPORT, adopted) as output:

@@ -9,9 +9,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import imbalance_report
-from imbalance_report.report.pages import PAGES
-from imbalance_report.report.scale import out_of
-from imbalance_report.report.wording import Words
+from imbalance_report.report.site.pages import PAGES
+from imbalance_report.report.text.scale import out_of
+from imbalance_report.report.text.sentences import Words
 from support import COSTS, STORED, table
 
 FILES = [f"{name}.html" for name in (*PAGES, "report")]

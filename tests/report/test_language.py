@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import messages
-from imbalance_report.report.language import Language
-from imbalance_report.report.scale import out_of
-from imbalance_report.report.voice import english_plural
+from imbalance_report.report.text.language import Language
+from imbalance_report.report.text.scale import out_of
+from imbalance_report.report.text.voice import english_plural
 from imbalance_report.resources import languages
 from imbalance_report.results import Counts
 

@@ -13,8 +13,8 @@ import pytest
 
 import imbalance_report
 from imbalance_report import InputError
-from imbalance_report.report import downloads
-from imbalance_report.report.wording import Words
+from imbalance_report.report.site import downloads
+from imbalance_report.report.text.sentences import Words
 from imbalance_report.results import Results
 from support import COSTS, ROOT, STORED, contents, run, table
 

@@ -1,0 +1,119 @@
+"""What the command line prints."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from ..output.catalogue import Change, Host
+from ..report.text.sentences import Words
+from ..results import Results
+from ..workflow import Built
+
+LISTED = 10
+
+
+def say(text: str, error: bool = False) -> None:
+    """Names from a table may hold control characters, which a terminal would obey."""
+    click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text), err=error)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # Without a refreshing thread, the workers can be forked.
+    with Progress(console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+        task = bar.add_task("Reading", total=None)
+        bar.refresh()
+
+        def advance(done: int, total: int) -> None:
+            doing = "Fitting" if done < total else "Writing"
+            bar.update(task, description=doing, completed=done, total=total, refresh=True)
+
+        yield advance
+
+
+def _listed(items: list[str]) -> str:
+    more = f" and {len(items) - LISTED:,} more" if len(items) > LISTED else ""
+    return ", ".join(items[:LISTED]) + more
+
+
+def _counted(counts: dict[str, int]) -> list[str]:
+    return [f"{name} ({count:,})" for name, count in counts.items() if count]
+
+
+def _reasons(counts: dict[str, int]) -> list[str]:
+    return _counted({reason.replace("_", " "): count for reason, count in counts.items()})
+
+
+def show_build(built: Built, out: Path) -> None:
+    data, validation = built.results.data, built.results.validation
+    say(
+        f"Read {data.rows_read:,} rows and used {data.rows:,}, of which {data.positives:,} have "
+        f"{data.target} = {data.positive_label}."
+    )
+    notes = {
+        "Counted as the rest": data.other_labels if len(data.other_labels) > 1 else [],
+        "Rows set aside": _reasons(data.rows_set_aside),
+        "Columns set aside": [
+            f"{name} ({reason.replace('_', ' ')})"
+            for name, reason in data.columns_set_aside.items()
+        ],
+        "Words and errors taken as missing values": _counted(
+            {c.name: c.unreadable for c in data.columns}
+        ),
+        "Cells merged with another spelling": _counted({c.name: c.respelt for c in data.columns}),
+        "Read with a decimal comma": [c.name for c in data.columns if c.read_as == ","],
+        "Read with the day first": [c.name for c in data.columns if c.read_as == "dmy"],
+        "Read with the month first": [c.name for c in data.columns if c.read_as == "mdy"],
+        "Numbers read as dates": [c.name for c in data.columns if c.read_as == "compact"],
+        "Tested from past to future by": [validation.time] if validation.time else [],
+    }
+    if built.cases:
+        notes["New rows set aside"] = _reasons(built.cases.rows_set_aside)
+        notes["Unreadable or unseen values in the new rows"] = _counted(built.cases.strange_cells)
+        notes["Take care: mostly blank or beyond the training range in the new rows"] = (
+            built.cases.unlike_training
+        )
+    for title, items in notes.items():
+        if items:
+            say(f"{title}: {_listed(items)}.")
+    if built.analysis.reused:
+        say("Reused the fits of the last build.")
+    show_verdict(built.results, out)
+    if built.cases:
+        say(f"Flagged {built.flagged:,} of {len(built.cases.ids):,} new rows: {out / 'flags.csv'}")
+
+
+def show_verdict(results: Results, out: Path) -> None:
+    words = Words(results)
+    say(f"\n{words.headline()}")
+    for finding in results.findings:
+        if finding.severity == "serious" and finding.code != "too_few_cases":
+            say(f"  ! {words.finding(finding).title}")
+    say(f"\nReport: {out / 'site' / 'index.html'}")
+
+
+def show_change(change: Change, host: Host, public: bool) -> None:
+    say(f"To {host.name}:")
+    for name, listing in change.listings.items():
+        files = [path for path in change.write if path.startswith(f"{name}/")]
+        size = sum(len(change.write[path]) for path in files)
+        say(f"  {name}/ ({len(files)} files, {size / 1e6:.1f} MB): {listing.title}")
+        say(f"      {listing.headline}")
+    for name in change.removed:
+        say(f"  {name}/ is taken down.")
+    say(f"  {change.index_name} lists the reports.")
+    if change.index_name != "index.html":
+        say("  The index.html that is already there is not ours, and stays as it is.")
+    if public:
+        say("GitHub Pages sites are public, even when the repository is private.")
+        say("Whatever is published stays in the branch's history after it is taken down.")

@@ -1,0 +1,1 @@
+"""From typed columns to a learning problem: the outcome, each column's role, and new rows."""

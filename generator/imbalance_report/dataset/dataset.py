@@ -1,0 +1,216 @@
+"""A table and the user's settings, turned into all that the analysis needs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from ..results import ColumnNote, Data
+from ..settings import Settings, as_typed, flag
+from ..tables.cells import as_text
+from ..tables.columns import Column, ColumnType, learn_category, learn_columns, read_as
+from ..tables.files import Source, fingerprint, read_table
+from ..tables.table import Table
+from .cost_columns import CostSources, check_amounts, check_known_beforehand
+from .features import Features, Layout
+from .identifiers import is_personal
+from .outcome import Target, read_target
+from .roles import Roles, Screened, screen
+from .score_column import ScoreType, learn_scores
+
+
+@dataclass(frozen=True)
+class Dataset:
+    profile: Data
+    rare: Array
+    columns: dict[str, Column]
+    screened: Screened
+    layout: Layout
+    features: Features
+    costs: CostSources
+    score_type: ScoreType | None
+    scores: Array | None
+    segments: list[str]
+
+
+def load(source: Source, settings: Settings) -> Dataset:
+    return prepare(read_table(source, [settings.target], settings), source, settings)
+
+
+def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
+    name = _target_column(table, settings.target)
+    roles = _roles(table, settings, name)
+    segments = [table.column(each, "--segment") for each in dict.fromkeys(settings.segment)]
+    target = read_target(table.frame[name], settings.positive, settings.blank_means_no)
+    rare = target.rare[target.known]
+    table.remove(~target.known, "no_outcome")
+
+    score_type, scores = _scores(table, settings, target)
+    if scores is not None:
+        unscored = np.isnan(scores)
+        table.remove(unscored, "no_score")
+        rare, scores = rare[~unscored], scores[~unscored]
+        if rare.all() or not rare.any():
+            raise InputError("--scores: only one outcome has scores. Give scores for all rows.")
+
+    costs = _cost_sources(table, settings, rare)
+    needed = {*segments, roles.group, roles.time}
+    columns = _columns(table, settings, roles, name, needed)
+    priced = read_as(table, [ColumnType(each, "number") for each in costs.columns], settings)
+    for column in priced.values():
+        check_amounts(table, column, rare)
+    columns |= priced
+
+    screened = screen(columns, rare, roles)
+    for each in priced.keys() - roles.keep:
+        check_known_beforehand(priced[each], screened.leak_test)
+    for each in screened.repeated_ids:
+        if each in screened.used:
+            columns[each] = learn_category(table.frame[each])
+    _check_roles(table, columns, screened, segments, audit=scores is not None)
+    layout = Layout.plan(columns, screened.used, screened.time)
+    features = layout.features(columns, len(rare))
+    profile = _profile(source, table, settings, name, target, rare, columns, screened)
+    return Dataset(
+        profile, rare, columns, screened, layout, features, costs, score_type, scores, segments
+    )
+
+
+def _target_column(table: Table, wanted: str) -> str:
+    name = table.column(wanted, "--target")
+    twin = table.find(f"{name} (2)")
+    if twin and not as_text(table.frame[name]).equals(as_text(table.frame[twin])):
+        raise InputError(f"Two different columns are called {name!r}. Rename one of them.")
+    return name
+
+
+def _roles(table: Table, settings: Settings, target: str) -> Roles:
+    def named(option: str) -> list[str]:
+        given = getattr(settings, option)
+        wanted = given if isinstance(given, tuple) else [given] if isinstance(given, str) else []
+        label = flag(option) + (" (a plain number or a column)" if "cost" in option else "")
+        names = [table.column(each, label) for each in wanted]
+        if target in names:
+            raise InputError(f"{flag(option)} names the target, {target!r}. Give another column.")
+        return names
+
+    named("segment")
+    reserved = dict.fromkeys(named("drop"), "dropped") | dict.fromkeys(named("scores"), "scores")
+    for option in "cost_miss", "cost_false_alarm", "cost_catch":
+        reserved |= dict.fromkeys(named(option), "cost")
+    return Roles(
+        reserved,
+        keep=frozenset(named("keep")),
+        group=next(iter(named("group")), None),
+        time=next(iter(named("time")), None),
+        find_group=not settings.no_group,
+        find_time=not settings.no_time,
+        find_copies=not settings.no_copies,
+    )
+
+
+def _scores(
+    table: Table, settings: Settings, target: Target
+) -> tuple[ScoreType | None, Array | None]:
+    if settings.scores is None:
+        return None, None
+    name = table.column(settings.scores, "--scores")
+    column = learn_columns(table, [name], settings)[name]
+    score_type = learn_scores(table.frame[name], column, target, settings.blank_means_no)
+    return score_type, score_type.read(table.frame[name], column)
+
+
+def _cost_sources(table: Table, settings: Settings, rare: Array) -> CostSources:
+    if settings.cost_miss is None or settings.cost_false_alarm is None:
+        rate = settings.prevalence
+        ratio = (1 - rate) / rate if rate else float((~rare).sum() / rare.sum())
+        return CostSources(ratio, 1.0, 0.0)
+    given = settings.cost_miss, settings.cost_false_alarm, settings.cost_catch
+    return CostSources(*(table.column(c, "A cost") if isinstance(c, str) else c for c in given))
+
+
+def _columns(
+    table: Table, settings: Settings, roles: Roles, target: str, needed: set[str | None]
+) -> dict[str, Column]:
+    """A dropped column is taken as plain text, so that nothing in it can stop the build."""
+    names = [name for name in table.frame.columns if name != target]
+    dropped = {name for name, why in roles.reserved.items() if why == "dropped"} - needed
+    typed = learn_columns(table, [name for name in names if name not in dropped], settings)
+    for name, column in typed.items():
+        # Floats cannot tell long IDs apart.
+        if column.type.kind == "number" and np.fmin.reduce(column.values) >= 1e15:
+            typed[name] = learn_category(table.frame[name])
+    return {name: typed.get(name) or learn_category(table.frame[name]) for name in names}
+
+
+def _check_roles(
+    table: Table, columns: dict[str, Column], screened: Screened, segments: list[str], audit: bool
+) -> None:
+    if not screened.used and not audit:
+        listed = ", ".join(f"{n!r} ({why})" for n, why in list(screened.set_aside.items())[:8])
+        raise InputError(
+            f"{table.name} has no column to predict from. "
+            + (f"Set aside: {listed}. Bring one back with --keep, or add" if listed else "Add")
+            + " columns that describe each case, or audit a model with --scores."
+        )
+    if screened.time and columns[screened.time].type.kind == "category":
+        raise InputError(f"--time: column {screened.time!r} must hold dates or numbers.")
+    for name in segments:
+        naming = screened.set_aside.get(name) in ("identifier", "free_text")
+        if naming or is_personal(columns[name]):
+            raise InputError(
+                f"--segment: column {name!r} identifies people or rows, and a report is public. "
+                "Give a column of broad groups, such as a region."
+            )
+
+
+def _profile(
+    source: Source,
+    table: Table,
+    settings: Settings,
+    name: str,
+    target: Target,
+    rare: Array,
+    columns: dict[str, Column],
+    screened: Screened,
+) -> Data:
+    positives = int(rare.sum())
+    ratio = (len(rare) - positives) / positives
+    return Data(
+        name=as_typed(source.name) if isinstance(source, Path) else None,
+        sha256=fingerprint(source),
+        simulated=not isinstance(source, Path) and source.attrs.get("simulated") is True,
+        target=name,
+        positive_label=target.label,
+        other_labels=target.other_labels,
+        two_labels=target.two_labels,
+        rows=len(rare),
+        positives=positives,
+        imbalance_ratio=ratio,
+        band="severe"
+        if ratio > 100
+        else "imbalanced"
+        if ratio > 10
+        else "mild"
+        if ratio > 1.5
+        else "balanced",
+        prevalence=settings.prevalence,
+        rows_read=len(rare) + table.set_aside.total(),
+        rows_set_aside=dict(table.set_aside),
+        columns_used=screened.used,
+        columns_set_aside={n: screened.set_aside[n] for n in columns if n in screened.set_aside},
+        columns=[_note(columns[each]) for each in screened.used],
+    )
+
+
+def _note(column: Column) -> ColumnNote:
+    return ColumnNote(
+        name=column.type.name,
+        kind=column.type.kind,
+        missing=int(np.isnan(column.values).sum()),
+        unreadable=column.unreadable,
+        respelt=column.respelt,
+        read_as=None if column.type.convention == "." else column.type.convention,
+    )

@@ -1,0 +1,116 @@
+"""New rows to be scored, read with the types that training found."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..errors import InputError
+from ..settings import Reading
+from ..tables.cells import as_text
+from ..tables.columns import Column, ColumnType, read_as
+from ..tables.files import Source, read_table
+from ..tables.table import Table
+from .column_profile import Usual
+from .cost_columns import CostSources, check_amounts
+from .dataset import Dataset
+from .features import Features, Layout
+from .score_column import ScoreType
+
+
+@dataclass(frozen=True)
+class Cases:
+    features: Features
+    scores: Array | None
+    amounts: list[Array]
+    ids: pd.DataFrame
+    rows_set_aside: dict[str, int]
+    # For each column, the cells that were unreadable or held a level that training never saw.
+    strange_cells: dict[str, int]
+    # Columns that are mostly blank, or mostly outside what training saw.
+    unlike_training: list[str]
+
+
+@dataclass(frozen=True)
+class CaseReader:
+    layout: Layout
+    costs: CostSources
+    score_type: ScoreType | None
+    ids: list[str]
+    reading: Reading
+    usual: dict[str, Usual]
+
+    @classmethod
+    def like(cls, dataset: Dataset, reading: Reading) -> "CaseReader":
+        screened = dataset.screened
+        ids = [
+            name
+            for name in dataset.columns
+            if screened.set_aside.get(name) in ("identifier", "group")
+            or name in screened.repeated_ids
+            or name in screened.row_ids
+        ]
+        # An audited model is applied to its own scores, and needs no other column.
+        layout = Layout([], [], [], None) if dataset.score_type else dataset.layout
+        needed = [each.name for each in layout.types] + dataset.costs.columns
+        if dataset.score_type and not dataset.score_type.answers:
+            needed.append(dataset.score_type.column)
+        usual = {name: Usual.of(dataset.columns[name]) for name in needed}
+        return cls(layout, dataset.costs, dataset.score_type, ids, reading, usual)
+
+    def read(self, source: Source) -> Cases:
+        types = self.layout.types + [ColumnType(name, "number") for name in self.costs.columns]
+        if audited := self.score_type:
+            types += [ColumnType(audited.column, "category" if audited.answers else "number")]
+        table = self._table(source, [each.name for each in types])
+        columns = read_as(table, types, self.reading)
+        for name in self.costs.columns:
+            check_amounts(table, columns[name])
+        unlike = [
+            name
+            for name, usual in self.usual.items()
+            if usual.differs(columns[name], table.name, timeless=name != self.layout.time)
+        ]
+        scores = _scores(table, audited, columns[audited.column]) if audited else None
+        found = [name for name in map(table.find, self.ids) if name]
+        ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
+        return Cases(
+            self.layout.features(columns, len(ids)),
+            scores,
+            self.costs.amounts(columns),
+            ids,
+            dict(table.set_aside),
+            {
+                e.name: columns[e.name].unreadable
+                for e in self.layout.types
+                if columns[e.name].unreadable
+            },
+            unlike,
+        )
+
+    def _table(self, source: Source, wanted: list[str]) -> Table:
+        # The training table's sheet need not exist here: the wanted names find the right one.
+        try:
+            table = read_table(source, wanted, self.reading.model_copy(update={"sheet": None}))
+        except InputError:
+            if not self.reading.sheet:
+                raise
+            table = read_table(source, wanted, self.reading)
+        if short := table.first_set_aside.get("short"):
+            raise InputError(
+                f"Row {short} of {table.name} has too few fields. Complete or remove it."
+            )
+        return table
+
+
+def _scores(table: Table, audited: ScoreType, column: Column) -> Array:
+    cells = table.frame[table.column(audited.column, "--apply")]
+    scores = audited.read(cells, column)
+    wrong = np.isnan(scores) | (audited.kind == "probability") & (abs(scores - 0.5) > 0.5)
+    if wrong.any():
+        raise InputError(
+            f"Row {cells.index[wrong][0]} of {table.name} has no score in "
+            f"{audited.column!r} like those audited. Correct it, or remove the row."
+        )
+    return scores

@@ -1,0 +1,104 @@
+"""Which rows are the rare ones."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..errors import InputError, nearest
+from ..results import SMALLEST_GROUP
+from ..tables.cells import NO, NO_VALUE, YES, distinct, fold
+
+MOST_LABELS = 50
+
+
+@dataclass(frozen=True)
+class Target:
+    rare: Array
+    known: Array
+    label: str
+    other_labels: list[str]
+    two_labels: bool
+
+
+def label_key(text: str) -> str:
+    """The form in which "1", "1.0" and "'1'", or "Yes" and " yes", are the same label."""
+    key = fold(text).strip("'\"")
+    if re.fullmatch(r"[-+]?\d{1,15}([.,]0*)?", key):
+        return str(int(re.split("[.,]", key)[0]))
+    return key
+
+
+def read_target(cells: pd.Series, positive: str | None, blank_means_no: bool) -> Target:
+    name = cells.name
+    codes, texts, counts = distinct(cells)
+    spellings = pd.DataFrame({"text": texts, "key": texts.map(label_key), "rows": counts})
+    blank = spellings["key"].isin(NO_VALUE - {label_key(positive or "") or None}).to_numpy()
+    labels = (
+        spellings[~blank]
+        .sort_values(["rows", "text"], ascending=[False, True])
+        .groupby("key")
+        .agg(text=("text", "first"), rows=("rows", "sum"))
+        .sort_values("rows", ascending=False, kind="stable")
+    )
+    blanks = int(counts[blank].sum())
+    _check_labels(name, labels, blanks, blank_means_no, positive)
+    key = _positive_key(name, labels, positive)
+    others = labels.drop(index=key)
+    return Target(
+        rare=(spellings["key"] == key).to_numpy()[codes],
+        known=np.ones(len(cells), bool) if blank_means_no else ~blank[codes],
+        label=str(labels["text"][key]),
+        other_labels=others["text"][others["rows"] >= SMALLEST_GROUP].tolist(),
+        two_labels=len(labels) + bool(blanks and blank_means_no) == 2,
+    )
+
+
+def _check_labels(
+    name: object, labels: pd.DataFrame, blanks: int, blank_means_no: bool, positive: str | None
+) -> None:
+    if labels.empty:
+        raise InputError(f"Column {name!r} is empty. Give the outcome's column as --target.")
+    if len(labels) == 1 and not (blanks and blank_means_no):
+        only = labels["text"].iloc[0]
+        if blanks:
+            raise InputError(
+                f"Column {name!r} marks {labels['rows'].iloc[0]:,} rows as {only!r} and leaves "
+                f"{blanks:,} blank. If blank means that it did not happen, add --blank-means-no; "
+                "otherwise fill those rows in."
+            )
+        raise InputError(
+            f"Column {name!r} has one label only, {only!r}. "
+            "Give a table that has rows with and without the outcome."
+        )
+    fractions = labels.index.str.fullmatch(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?").mean()
+    numbers = labels.index.str.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?").mean()
+    if (fractions > 0.5 and len(labels) > 10) or (len(labels) > MOST_LABELS and not positive):
+        what = "is continuous" if numbers > 0.9 else "is not an outcome with a few labels"
+        raise InputError(
+            f"Column {name!r} {what}: it has {len(labels):,} different values. "
+            "Give a yes/no column as --target, for example whether the value passes a limit."
+        )
+
+
+def _positive_key(name: object, labels: pd.DataFrame, positive: str | None) -> str:
+    keys = [str(key) for key in labels.index]
+    if positive is None:
+        if len(keys) > 2:
+            listed = ", ".join(f"{t!r} ({n:,})" for t, n in labels.head(20).to_numpy())
+            raise InputError(
+                f"Column {name!r} has {len(keys)} labels: {listed}. "
+                "Name the rare one with --positive; the others then count as the rest."
+            )
+        return max(keys, key=lambda key: (-labels["rows"][key], key in YES, key))
+    wanted = label_key(positive)
+    synonyms = next((words for words in (YES, NO) if wanted in words), frozenset())
+    matches = [wanted] if wanted in keys else [key for key in keys if key in synonyms]
+    if len(matches) != 1 or (wanted not in keys and not set(keys) <= YES | NO):
+        raise InputError(
+            f"--positive: column {name!r} has no label {positive!r}. "
+            + nearest(positive, labels["text"])
+        )
+    return matches[0]

@@ -1,0 +1,1 @@
+"""What each rule would have done, and the advice. It emits numbers and codes, never sentences."""

@@ -1,0 +1,72 @@
+"""The places where the line could be drawn: the cost curve, and all that the explorer knows."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..results import SMALLEST_GROUP, Stop
+from .cost_evaluator import Ledger
+
+DECADE = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
+ROUND_SHARES = np.array([round(step * 10.0**e, 9) for e in range(-7, 0) for step in DECADE])
+
+
+def stops(ledger: Ledger, risks: Array, flags: Array, reached: Array) -> dict[str, Any]:
+    """From nobody to everybody. One stop is exactly the headline's rule, on its rows."""
+    cutoff = None if ledger.capacity else ledger.costs.cutoff()
+    chosen = int(flags.sum())
+    order = np.argsort(reached + ~flags)
+    if cutoff is None:
+        shares = np.append(0, np.cumsum(ledger.weights[order])) / ledger.weights.sum()
+        wanted = ROUND_SHARES[min(1e-3, shares[chosen] / 10 or 1) <= ROUND_SHARES]
+        ends = np.unique([0, chosen, len(order), *shares.searchsorted(wanted, "right") - 1])
+        places = shares[ends].clip(0, 1)
+        recommended = int(ends.searchsorted(chosen))
+    else:
+        lowest = min(np.quantile(risks, 0.02), cutoff or 1) / 1.5
+        wanted = ROUND_SHARES[min(max(lowest, cutoff / 100), 0.05) <= ROUND_SHARES]
+        places = np.unique([0, cutoff, 1, *wanted[~np.isclose(wanted, cutoff, rtol=0.01)]])[::-1]
+        ends = len(risks) - np.sort(risks).searchsorted(places, "right")
+        recommended = int(np.flatnonzero(places == cutoff)[0])
+        ends[recommended] = chosen
+
+    rare, costs, weight = ledger.rare[order], ledger.costs[order], ledger.common_weight
+
+    def running(values: Array) -> Array:
+        totals: Array = np.append(0, np.cumsum(values, dtype=float))[ends]
+        return totals
+
+    caught, alarms = running(rare), running(~rare)
+    miss, catch = running(rare * costs.miss), running(rare * costs.catch)
+    alarm_cost = running(~rare * costs.false_alarm) * weight
+    kept = _discreet(caught, alarms, recommended) if costs.per_row else list(range(len(ends)))
+    return {
+        "stops": [
+            Stop(
+                at=places[i],
+                caught=round(caught[i]),
+                false_alarms=round(alarms[i] * weight),
+                miss_cost=miss[i],
+                catch_cost=catch[i],
+                false_alarm_cost=alarm_cost[i],
+            )
+            for i in kept
+        ],
+        "stops_by": "share" if cutoff is None else "risk",
+        "recommended_stop": kept.index(recommended),
+    }
+
+
+def _discreet(caught: Array, alarms: Array, recommended: int) -> list[int]:
+    """Stops far enough apart that no step between two of them shows a few people's amounts."""
+
+    def apart(i: int, j: int) -> bool:
+        return not any(0 < count[j] - count[i] < SMALLEST_GROUP for count in (caught, alarms))
+
+    kept, last = [0], len(caught) - 1
+    for i in range(1, last + 1):
+        following = recommended if i < recommended else last
+        if i in (following, recommended) or (apart(kept[-1], i) and apart(i, following)):
+            kept.append(i)
+    return kept

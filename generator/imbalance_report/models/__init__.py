@@ -1,0 +1,1 @@
+"""From rows to risks: features, estimators, samplers, the stacker and the scorers."""

@@ -1,0 +1,161 @@
+"""The extra views of the columns that the recommended blend learns from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+
+from ..arrays import Array
+from ..dataset.features import Features
+from .encoding import MOST_LEVELS, Encoder, Matrix
+
+MOST_CONTRASTS = 6
+MOST_BENT_COLUMNS = 60
+LEVELS_FOR_NORMS = 100
+KNOTS = (0.03, 0.2, 0.5, 0.8, 0.97)
+INNER_FOLDS = 5
+PRIOR_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Views:
+    plain: Matrix
+    # Numbers with long tails drawn in.
+    smooth: Array
+    # Gaps between columns that move together, and between a value and its category's norm.
+    contrasts: Array
+    # Hinges that let a linear model bend.
+    bends: Array
+    # Each category as the log-odds of the outcome at its level, and those with many levels alone.
+    rates: Array
+    many_level_rates: Array
+
+    @property
+    def indicators(self) -> Array:
+        return self.plain.dense[:, self.plain.numbers.shape[1] :]
+
+
+class Standard:
+    def __init__(self, values: Array) -> None:
+        self.mean, self.scale = values.mean(0), values.std(0) + 1e-9
+
+    def __call__(self, values: Array) -> Array:
+        scaled: Array = np.clip((values - self.mean) / self.scale, -1e3, 1e3).astype(np.float32)
+        return scaled
+
+
+class Enricher:
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+
+    def learn(self, train: Features, rare: Array, units: Array) -> Views:
+        """Returns the training rows' own views, whose rates never saw the row's outcome."""
+        encoder = self.encoder
+        plain, numbers = encoder(train), encoder.filled(train.numbers)
+        values = [np.unique(column) for column in numbers.T]
+        self.skewed = np.flatnonzero((plain.numbers**2 * plain.numbers).mean(0) > 1.5)
+        self.knee = np.array(
+            [np.quantile(abs(values[j][values[j] != 0]), 0.05) for j in self.skewed]
+        )
+        logged = self._logged(train)
+        self.smooth = Standard(logged)
+        smooth = self.smooth(logged)
+
+        self.continuous = np.flatnonzero([len(each) > 20 for each in values])
+        self.pairs = _companions(smooth, self.continuous)
+        codes = train.codes[:, encoder.categories]
+        levels = np.array([len(pd.unique(column)) for column in codes.T])
+        self.many_levels = np.flatnonzero(levels > MOST_LEVELS)
+        gaps = self._gaps(smooth)
+        self.norms = {
+            j: _medians(codes[:, j], self._normed(smooth, gaps))
+            for j in np.flatnonzero(levels > LEVELS_FOR_NORMS)[:3]
+        }
+        contrasts = self._contrasts(smooth, codes)
+        self.contrasts = Standard(contrasts)
+        self.bent, self.knots = _knots(np.hstack([smooth, self.contrasts(contrasts)]), rare)
+
+        self.tables = [_log_odds(column, rare, column.max()) for column in codes.T]
+        rates = _held_out_log_odds(codes, rare, units)
+        self.rates = Standard(rates)
+        return self._views(plain, smooth, contrasts, rates)
+
+    def __call__(self, features: Features) -> Views:
+        smooth = self.smooth(self._logged(features))
+        codes = features.codes[:, self.encoder.categories]
+        rates = np.empty(codes.shape)
+        for j, table in enumerate(self.tables):
+            rates[:, j] = table.take(codes[:, j], mode="clip")
+        return self._views(self.encoder(features), smooth, self._contrasts(smooth, codes), rates)
+
+    def _views(self, plain: Matrix, smooth: Array, contrasts: Array, rates: Array) -> Views:
+        contrasts, rates = self.contrasts(contrasts), self.rates(rates)
+        past_knot = np.hstack([smooth, contrasts]).clip(-5, 5)[:, self.bent] - self.knots
+        bends = np.maximum(np.where(self.knots >= 0, past_knot, -past_knot), 0)
+        return Views(plain, smooth, contrasts, bends, rates, rates[:, self.many_levels])
+
+    def _logged(self, features: Features) -> Array:
+        numbers = self.encoder.filled(features.numbers).astype(float)
+        numbers[:, self.skewed] = np.arcsinh(numbers[:, self.skewed] / self.knee)
+        return numbers
+
+    def _gaps(self, smooth: Array) -> Array:
+        one, other, sign = self.pairs
+        gaps: Array = smooth[:, one] - sign * smooth[:, other]
+        return gaps
+
+    def _normed(self, smooth: Array, gaps: Array) -> Array:
+        return np.hstack([gaps[:, :2], smooth[:, self.continuous]])[:, :MOST_CONTRASTS]
+
+    def _contrasts(self, smooth: Array, codes: Array) -> Array:
+        gaps = self._gaps(smooth)
+        deviations = [
+            self._normed(smooth, gaps) - norms.take(codes[:, j], axis=0, mode="clip")
+            for j, norms in self.norms.items()
+        ]
+        return np.hstack([gaps, *deviations])
+
+
+def _companions(smooth: Array, columns: Array) -> tuple[Array, Array, Array]:
+    """The most correlated pairs. Trees split on one column at a time, and miss their gaps."""
+    values = smooth[:, columns].astype(float)
+    one, other = np.triu_indices(len(columns), 1)
+    correlation = (values.T @ values / len(values))[one, other]
+    best = np.argsort(-abs(correlation), kind="stable")
+    best = best[(abs(correlation[best]) > 0.5) & (abs(correlation[best]) < 0.9999)][:MOST_CONTRASTS]
+    return columns[one[best]], columns[other[best]], np.sign(correlation[best])
+
+
+def _medians(codes: Array, values: Array) -> Array:
+    frame = pd.DataFrame(values)
+    by_level = frame.groupby(codes).median().reindex(range(codes.max() + 2))
+    return by_level.fillna(frame.median()).to_numpy(float)
+
+
+def _knots(values: Array, rare: Array) -> tuple[Array, Array]:
+    link = abs((rare - rare.mean()) @ values) + abs((rare - rare.mean()) @ abs(values))
+    pairs = [
+        (j, knot)
+        for j in np.argsort(-link, kind="stable")[:MOST_BENT_COLUMNS]
+        for knot in np.unique(np.quantile(values[:, j].clip(-5, 5), KNOTS))
+    ]
+    return np.array([j for j, _ in pairs], int), np.array([k for _, k in pairs], np.float32)
+
+
+def _log_odds(codes: Array, rare: Array, highest: int) -> Array:
+    """By level, drawn towards the overall rate. The last entry is for unseen levels."""
+    rate = (rare.sum() + 0.5) / (len(rare) + 1)
+    hits, sizes = (np.bincount(codes, weights, highest + 2) for weights in (rare, None))
+    odds: Array = logit((hits + PRIOR_ROWS * rate) / (sizes + PRIOR_ROWS)) - logit(rate)
+    return odds
+
+
+def _held_out_log_odds(codes: Array, rare: Array, units: Array) -> Array:
+    inner = pd.util.hash_array(units) % INNER_FOLDS
+    rates = np.empty(codes.shape)
+    for held in (inner == k for k in range(INNER_FOLDS)):
+        taught, outcomes, asked = codes[~held].T.copy(), rare[~held], codes[held].T
+        for j, highest in enumerate(codes.max(0)):
+            rates[held, j] = _log_odds(taught[j], outcomes, highest)[asked[j]]
+    return rates

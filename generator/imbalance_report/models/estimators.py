@@ -1,0 +1,151 @@
+"""The models: those that are compared under every strategy, and those that join the blend."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+
+from ..arrays import Array
+from .encoding import Matrix
+from .engineering import Views
+
+Input = TypeVar("Input", Matrix, Views)
+BINS = 63
+
+
+@dataclass(frozen=True)
+class Model(Generic[Input]):
+    """How to make an estimator for given training rows and a seed, and which columns it reads."""
+
+    make: Callable[[Matrix, int], Any]
+    design: Callable[[Input], Array]
+
+
+class Booster:
+    """Gradient boosting on `Matrix.native`, with true categories."""
+
+    def __init__(self, train: Matrix, seed: int, **settings: float) -> None:
+        self.first_number = len(train.levels)
+        self.edges: dict[int, Array] = {}
+        # Undersampling can leave so few rows that a full-sized leaf would allow no split.
+        settings["min_samples_leaf"] = min(
+            settings.get("min_samples_leaf", 20), len(train) // 8 + 1
+        )
+        self.trees = HistGradientBoostingClassifier(
+            categorical_features=np.flatnonzero(train.levels > 2).tolist() or None,
+            # Its own early stopping would put oversampled copies on both sides of an inner split.
+            early_stopping=False,
+            l2_regularization=5,
+            max_bins=BINS,
+            random_state=seed,
+            **settings,
+        )
+
+    def fit(self, design: Array, rare: Array, sample_weight: Array | None = None) -> "Booster":
+        if sample_weight is not None:
+            # With weights, scikit-learn sorts a column once for every bin, unless it comes binned.
+            shares = np.arange(1, BINS) / BINS
+            for j in range(self.first_number, design.shape[1]):
+                self.edges[j] = np.unique(np.quantile(design[:, j], shares))
+        self.trees.fit(self._binned(design), rare, sample_weight=sample_weight)
+        return self
+
+    def predict_proba(self, design: Array) -> Any:
+        return self.trees.predict_proba(self._binned(design))
+
+    def _binned(self, design: Array) -> Array:
+        for j, edges in self.edges.items():
+            design[:, j] = edges.searchsorted(design[:, j])
+        return design
+
+
+class Logistic(LogisticRegression):  # type: ignore[misc]
+    """Stops when the fit is exact enough for the rarer class, which is sooner on balanced rows."""
+
+    def fit(self, design: Array, rare: Array, sample_weight: Array | None = None) -> Any:
+        rate = np.average(rare, weights=sample_weight)
+        self.tol = min(rate, 1 - rate) / 100
+        return super().fit(design, rare, sample_weight)
+
+
+def _logistic(freedom: float) -> Callable[[Matrix, int], Any]:
+    return lambda train, seed: Logistic(C=freedom, solver="newton-cholesky")
+
+
+def _boosting(train: Matrix, seed: int) -> Booster:
+    return Booster(train, seed, max_iter=40, learning_rate=0.15, max_leaf_nodes=8, max_features=0.5)
+
+
+def _deep_boosting(train: Matrix, seed: int) -> Booster:
+    return Booster(
+        train, seed, max_iter=64, learning_rate=0.1, max_leaf_nodes=16, max_features=0.3,
+        min_samples_leaf=10,
+    )  # fmt: skip
+
+
+def _forest(train: Matrix, seed: int) -> ExtraTreesClassifier:
+    return ExtraTreesClassifier(
+        40, criterion="entropy", min_samples_leaf=2,
+        max_features=0.5, bootstrap=True,
+        max_samples=min(len(train), 8_000), random_state=seed,
+    )  # fmt: skip
+
+
+def _ridge_design(views: Views) -> Array:
+    return np.hstack([views.smooth.clip(-4, 4), views.indicators, views.many_level_rates])
+
+
+def _spline_design(views: Views) -> Array:
+    lines = np.hstack([views.smooth, views.contrasts]).clip(-5, 5)
+    return np.hstack([lines, views.bends, views.indicators, views.many_level_rates])
+
+
+def _boosting_design(views: Views) -> Array:
+    return np.hstack([views.plain.native, views.contrasts, views.many_level_rates])
+
+
+def _forest_design(views: Views) -> Array:
+    yes_no = views.plain.codes[:, views.rates.shape[1] :]
+    return np.hstack([views.rates, yes_no, views.smooth.clip(-3, 3), views.contrasts.clip(-3, 3)])
+
+
+COMPARED: dict[str, Model[Matrix]] = {
+    "logistic": Model(_logistic(1), lambda matrix: matrix.dense),
+    "boosting": Model(_boosting, lambda matrix: matrix.native),
+}
+BLENDED: dict[str, Model[Views]] = {
+    "ridge": Model(_logistic(0.03), _ridge_design),
+    "splines": Model(_logistic(0.1), _spline_design),
+    "deep_boosting": Model(_deep_boosting, _boosting_design),
+    "forest": Model(_forest, _forest_design),
+}
+
+
+def seeded(estimator: Any, seed: int) -> Any:
+    """A fresh copy of a user's estimator, with the run's seed wherever it has none."""
+    copy = clone(estimator)
+    unset = [k for k, v in copy.get_params().items() if k.endswith("random_state") and v is None]
+    return copy.set_params(**dict.fromkeys(unset, seed))
+
+
+def compared(own: dict[str, Any]) -> dict[str, Model[Matrix]]:
+    def adopt(estimator: Any) -> Model[Matrix]:
+        return Model(lambda train, seed: seeded(estimator, seed), lambda matrix: matrix.dense)
+
+    return COMPARED | {name: adopt(estimator) for name, estimator in own.items()}
+
+
+def risk(estimator: Any, design: Array, kept: float = 1.0) -> Array:
+    """The predicted chance of the rare class, corrected for training on a share of the common."""
+    if hasattr(estimator, "predict_proba"):
+        chance = np.asarray(estimator.predict_proba(design)[:, 1], float)
+    else:
+        chance = 0.5 + 0.5 * np.tanh(estimator.decision_function(design) / 2)
+    if not np.isfinite(chance).all():
+        raise ValueError("the model predicted values that are not numbers")
+    corrected: Array = (chance * kept / (chance * kept + 1 - chance)).astype(np.float32)
+    return corrected

@@ -1,0 +1,72 @@
+"""Write the site in a second process, which loads its libraries beside the analysis."""
+
+import multiprocessing
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from ..errors import InputError
+from ..processes import can_fork, follow_parent, forking
+from ..results import Results
+
+# Starts writing a site, and returns the function that waits for it.
+SiteWriter = Callable[[Results, Path, Path | None], Callable[[], None]]
+
+
+def _write_here(results: Results, folder: Path, templates: Path | None) -> Callable[[], None]:
+    from ..report.site.project import write_site
+
+    return lambda: write_site(results, folder, templates)
+
+
+@contextmanager
+def site_writer(spare_core: bool) -> Iterator[SiteWriter]:
+    # Once the libraries are loaded, a second process has nothing to gain.
+    if not (spare_core and can_fork()) or "imbalance_report.report.charts.charts" in sys.modules:
+        yield _write_here
+        return
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, ours))
+    with forking():
+        process.start()
+    theirs.close()
+
+    def wait() -> None:
+        try:
+            error = ours.recv()
+        except EOFError:
+            error = MemoryError()
+        if error:
+            raise error
+
+    def start(results: Results, folder: Path, templates: Path | None) -> Callable[[], None]:
+        ours.send((results.model_dump_json(), folder, templates))
+        return wait
+
+    try:
+        yield start
+    finally:
+        process.kill()
+        process.join()
+        ours.close()
+
+
+def _serve(parent: Connection, parents_end: Connection) -> None:
+    follow_parent()
+    parents_end.close()
+    from ..report.charts import charts  # noqa: F401
+    from ..report.site.project import write_site
+
+    Results.model_rebuild()
+    with suppress(EOFError, ConnectionError):
+        stored, folder, templates = parent.recv()
+        try:
+            write_site(Results.model_validate_json(stored), folder, templates)
+            parent.send(None)
+        except (InputError, OSError) as error:
+            parent.send(error)
+        except Exception:
+            parent.send(RuntimeError(traceback.format_exc()))

@@ -1,0 +1,1 @@
+"""From risks to flags, by costs and capacity."""

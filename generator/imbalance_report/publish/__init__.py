@@ -1,1 +1,0 @@
-"""Several reports under one index page, on a Pages branch or in a folder."""

@@ -1,0 +1,1 @@
+"""Templates into Markdown, and Markdown into a site."""

@@ -1,0 +1,1 @@
+"""Results in the reader's words and number formats."""

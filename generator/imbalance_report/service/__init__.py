@@ -1,0 +1,1 @@
+"""The advised rule at work on new rows."""

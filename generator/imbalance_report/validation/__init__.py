@@ -1,0 +1,1 @@
+"""Held-out predictions: the splits, the fits, where they run, and their cache."""

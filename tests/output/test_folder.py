@@ -1,0 +1,123 @@
+"""A build never loses anyone's work."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+import imbalance_report
+from imbalance_report import InputError
+from imbalance_report.output.folder import REPORT, Output, claim
+from support import PROGRAM, STORED, contents, run, table
+
+REPORT_TO_SAVE = imbalance_report.load(STORED)
+
+
+@pytest.fixture
+def out(tmp_path):
+    REPORT_TO_SAVE.save(tmp_path / "out")
+    return tmp_path / "out"
+
+
+@pytest.mark.parametrize(
+    "name", ["mkdocs.yml", "results.json", "site/mine.html", "site_src/index.md"]
+)
+@pytest.mark.parametrize("built_before", [False, True])
+def test_a_file_that_no_build_wrote_is_never_replaced(tmp_path, name, built_before):
+    if built_before:
+        REPORT_TO_SAVE.save(tmp_path)
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match="would be replaced"):
+        REPORT_TO_SAVE.save(tmp_path)
+    assert contents(tmp_path) == before
+
+
+def test_other_files_in_the_folder_are_left_alone(out):
+    for name in "notes.txt", "flags.csv":
+        (out / name).write_text("mine")
+    REPORT_TO_SAVE.save(out, title="Again")
+    assert (out / "notes.txt").read_text() == (out / "flags.csv").read_text() == "mine"
+
+
+def test_a_full_disk_leaves_the_previous_report(out, monkeypatch):
+    before, write = contents(out), Path.write_bytes
+
+    def nearly_full(path, content):
+        if path.name == "report.html":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", nearly_full)
+    with pytest.raises(OSError, match="No space"):
+        REPORT_TO_SAVE.save(out, title="New")
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("renames", range(1, 11))
+def test_a_swap_cut_short_at_any_point_is_undone(tmp_path, monkeypatch, renames):
+    def write(text):
+        with claim(tmp_path, REPORT) as output:
+            for entry in REPORT:
+                (output.draft / entry).write_text(text)
+            output.commit()
+
+    write("old")
+    replace, left = Path.replace, iter(range(renames))
+
+    def dying(path, target):
+        if next(left, None) is None:
+            raise SystemExit
+        return replace(path, target)
+
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(Path, "replace", dying)
+        killed.setattr(Output, "tidy", lambda output: None)
+        write("new")
+    with claim(tmp_path, REPORT):
+        assert contents(tmp_path) == dict.fromkeys(REPORT, b"old")
+
+
+def test_two_builds_cannot_share_a_folder(out):
+    with claim(out, REPORT):
+        done = run("render", out, "--title", "Second")
+    assert done.returncode == 2
+    assert "Another build" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts forked workers")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_an_interrupted_build_leaves_the_report_and_no_workers(out, name):
+    before = contents(out)
+    table(60_000).to_csv(out.parent / "t.csv", index=False)
+    command = [
+        *PROGRAM,
+        "build",
+        out.parent / "t.csv",
+        "--target",
+        "y",
+        "--out",
+        out,
+        "--jobs",
+        "2",
+    ]
+    with psutil.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as build:
+        while len(helpers := build.children()) < 3:
+            assert build.poll() is None
+            time.sleep(0.02)
+        # A terminal sends Ctrl-C to the whole process group.
+        (os.killpg if name == "SIGINT" else os.kill)(build.pid, getattr(signal, name))
+        errors = build.communicate(timeout=60)[1]
+    _, alive = psutil.wait_procs(helpers, timeout=5)
+    assert [helper for helper in alive if helper.status() != psutil.STATUS_ZOMBIE] == []
+    assert b"Traceback" not in errors
+    assert build.returncode == (-9 if name == "SIGKILL" else 130)
+    assert contents(out) == before
+    REPORT_TO_SAVE.save(out)
