@@ -1,9 +1,14 @@
-"""Do the intervals hold the truth, and does noise get recommended? Usage: honesty.py [TABLES]
+"""Do the intervals hold the truth, and does noise get recommended?
 
-The truth is what the fitted rule saves on 200,000 fresh rows from the same source.
+Usage: honesty.py [--tables N] [SCENARIO...]
+
+The truth is what the fitted model, under the report's policy, saves on fresh rows from the same
+source. A width is honest if the errors, each in units of its own interval, have a spread of 1.
 """
 
+import argparse
 import sys
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,66 +17,135 @@ from scipy import special
 
 import imbalance_report
 
-FRESH_ROWS = 200_000
+COVERAGE = 0.92, 0.98
+WIDTH = 0.75, 1.25
+MOST_NOISE_USED = 0.05
 
 
-def source(rng, strength, rate, grouped):
+@dataclass(frozen=True)
+class Scenario:
+    # The range of the number of rare cases, or else the number of rows.
+    cases: tuple[int, int] = 40, 1000
+    rows: int | None = None
+    # Each table takes the next of these rows for each group.
+    group_sizes: tuple[int, ...] = (5, 1, 1)
+    capacity: bool = False
+    # Audit a column in place of fitting models, which leaves the intervals to do all the work.
+    audit: bool = False
+    fresh_rows: int = 200_000
+
+
+SCENARIOS = {
+    "plain": Scenario(),
+    "large": Scenario(rows=200_000, group_sizes=(1,), audit=True, fresh_rows=3_000_000),
+    "capacity": Scenario(cases=(100, 1000), capacity=True),
+    "groups": Scenario(cases=(400, 1000), group_sizes=(50, 100), fresh_rows=600_000),
+}
+
+
+def source(rng, strength, rate, group_size, audit):
     """A random population, as a function that draws a table from it."""
     weights, shops = rng.normal(size=6), rng.normal(0, 0.5, 8)
-    bend = rng.uniform(0, 1)
+    bend, grouped = rng.uniform(0, 1), group_size > 1
 
-    def draw(rows, offset):
-        person = rng.integers(rows // 5, size=rows) if grouped else np.arange(rows)
+    def scored(rows):
+        score = rng.normal(size=rows)
+        return pd.DataFrame({"score": score}), strength * score
+
+    def described(rows):
+        person = rng.integers(rows // group_size, size=rows) if grouped else np.arange(rows)
         x = rng.normal(size=(rows, 8))
         x[:, :3] = rng.normal(size=(rows, 3))[person]
         shop = rng.integers(8, size=rows)
         signal = x[:, :6] @ weights / np.linalg.norm(weights) + bend * x[:, 0] * x[:, 4] / 2
         odds = strength * (signal + shops[shop]) + grouped * 1.5 * rng.normal(size=rows)[person]
         table = pd.DataFrame(x).add_prefix("x").assign(shop=np.array(list("abcdefgh"))[shop])
-        table = table.assign(customer_id=person) if grouped else table
-        return table.assign(y=(rng.random(rows) < special.expit(odds + offset)).astype(int)), odds
+        return table.assign(customer_id=person) if grouped else table, odds
 
-    odds = draw(50_000, 0)[1]
+    population = scored if audit else described
+    odds = population(50_000)[1]
     offset = min(np.arange(-14, 0, 0.05), key=lambda b: abs(special.expit(odds + b).mean() - rate))
-    return lambda rows: draw(rows, offset)[0]
+
+    def draw(rows):
+        table, odds = population(rows)
+        return table.assign(y=(rng.random(rows) < special.expit(odds + offset)).astype(int))
+
+    return draw
 
 
-def trial(seed, noise):
+def trial(seed, scenario, noise=False):
     rng = np.random.default_rng([seed, noise])
-    cases = np.exp(rng.uniform(np.log(40), np.log(1000)))
-    rate, grouped = rng.uniform(0.03, 0.12), seed % 3 == 0
-    draw = source(rng, 0 if noise else rng.uniform(0.5, 2.5), rate, grouped)
+    cases, rate = np.exp(rng.uniform(*np.log(scenario.cases))), rng.uniform(0.03, 0.12)
+    group_size = scenario.group_sizes[seed % len(scenario.group_sizes)]
+    draw = source(rng, 0 if noise else rng.uniform(0.5, 2.5), rate, group_size, scenario.audit)
     miss = (1 - rate) / rate * rng.choice([0.25, 0.5, 1, 2])
+    # Every other limit applies to batches of 200, and the rest to the table as a whole.
+    capacity = rng.choice([0.02, 0.05, 0.1]) if scenario.capacity else None
+    volume = 200 if capacity and seed % 2 else None
     report = imbalance_report.analyse(
-        draw(round(cases / rate)), "y", positive=1, cost_miss=miss, cost_false_alarm=1, jobs=1
+        draw(scenario.rows or round(cases / rate)),
+        "y",
+        positive=1,
+        cost_miss=miss,
+        cost_false_alarm=1,
+        capacity=capacity,
+        volume=volume,
+        scores="score" if scenario.audit else None,
+        group="customer_id" if group_size > 1 else None,
+        jobs=1,
     )
     decision = report.results.decision
-    row = {"grouped": grouped, "few": cases < 150, "use": decision.verdict == "use"}
     if noise:
-        return row
-    fresh = draw(FRESH_ROWS)
-    rare, flags = fresh.y.to_numpy(bool), report.classifier.predict(fresh).astype(bool)
-    cost = miss * (rare & ~flags).sum() + (~rare & flags).sum()
-    truth, claim = 1 - cost / min(miss * rare.sum(), (~rare).sum()), decision.savings
-    return row | {
+        return {"use": decision.verdict == "use", "trial": decision.verdict == "uncertain"}
+
+    fresh = draw(scenario.fresh_rows)
+    rare, risks = fresh.y.to_numpy(bool), report.classifier.predict_proba(fresh)[:, 1]
+    flags = risks > 1 / (1 + miss)
+    if capacity:
+        batches = risks.reshape(-1, volume or len(risks))
+        places = (-batches).argsort(1).argsort(1) + 1
+        flags &= places.ravel() <= capacity * batches.shape[1] + 1e-6
+    nobody, gain = miss * rare.sum(), miss * (rare & flags).sum() - (~rare & flags).sum()
+    blind = max(nobody - (~rare).sum(), 0) * (capacity or 1)
+    truth, claim = (gain - blind) / (nobody - blind), decision.savings
+    margin = claim.high - claim.value if truth > claim.value else claim.value - claim.low
+    return {
         "covered": claim.low <= truth <= claim.high,
         "overpromised": truth < claim.low,
-        "claimed minus true": claim.value - truth,
+        "error": claim.value - truth,
+        "standard error": margin / 1.96,
         "width": claim.high - claim.low,
     }
 
 
-def main():
-    count = int(sys.argv[1]) if sys.argv[1:] else 200
-    real, noise = (
-        pd.DataFrame(Parallel(-1)(delayed(trial)(seed, is_noise) for seed in range(tables)))
-        for is_noise, tables in ((False, count), (True, count // 2))
+def trials(count, *arguments):
+    return pd.DataFrame(Parallel(-1)(delayed(trial)(seed, *arguments) for seed in range(count)))
+
+
+def honest(name, count):
+    if name == "noise":
+        found = trials(count // 2, SCENARIOS["plain"], True)
+        print(f"noise: `use` in {found.use.sum()} of {len(found)}, a trial in {found.trial.sum()}")
+        return found.use.mean() <= MOST_NOISE_USED
+    found = trials(count, SCENARIOS[name])
+    # Where the model flags nothing, the claim is 0 with no width to judge.
+    ranged = found[found["standard error"] > 0]
+    width = 1 / np.sqrt(((ranged.error / ranged["standard error"]) ** 2).mean())
+    print(
+        f"{name}: held the truth in {found.covered.sum()} of {count}, and promised too much in "
+        f"{found.overpromised.sum()}; mean error {found.error.mean():+.3f}; mean width "
+        f"{found.width.mean():.3f}, {width:.2f} times the true spread"
     )
-    print(real.groupby(["grouped", "few"]).mean().round(3).to_string())
-    print(real.drop(columns=["grouped", "few"]).mean().round(3).to_string())
-    print(f"covered {real.covered.sum()} of {len(real)}")
-    print(f"`use` on noise: {noise.use.sum()} of {len(noise)}")
-    return int(real.covered.mean() < 0.92 or noise.use.mean() > 0.05)
+    return COVERAGE[0] <= found.covered.mean() <= COVERAGE[1] and WIDTH[0] <= width <= WIDTH[1]
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--tables", type=int, default=200)
+    parser.add_argument("scenarios", nargs="*", default=[*SCENARIOS, "noise"])
+    given = parser.parse_args()
+    passed = [honest(name, given.tables) for name in given.scenarios]
+    return int(not all(passed))
 
 
 if __name__ == "__main__":

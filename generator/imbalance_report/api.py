@@ -11,7 +11,7 @@ import pandas as pd
 
 from . import workflow
 from .dataset.dataset import load as load_dataset
-from .dataset.new_rows import CaseReader
+from .dataset.new_rows import NewRowReader
 from .errors import InputError
 from .evaluation.analysis import Analysis
 from .evaluation.analysis import analyse as run_analysis
@@ -19,8 +19,8 @@ from .report.styling import restyle
 from .report.text.sentences import Words
 from .results import Results
 from .settings import Settings, Style
-from .validation.executor import Crew
-from .validation.experiment import Extras
+from .validation.executor import Executor
+from .validation.experiment import OwnEstimators
 
 if TYPE_CHECKING:
     from .service.classifier import RecommendedRule
@@ -35,7 +35,7 @@ class Report:
 
     results: Results
     _templates: Path | None = None
-    _fitting: tuple[Analysis, CaseReader, Settings] | None = field(default=None, compare=False)
+    _fitting: tuple[Analysis, NewRowReader, Settings] | None = field(default=None, compare=False)
 
     @property
     def headline(self) -> str:
@@ -77,10 +77,10 @@ def analyse(
     if settings.keys() & {"out", "apply"}:
         raise InputError("`out` and `apply` write files. Pass them to build() instead.")
     chosen = Settings.parse(settings | {"target": target})
-    extras = Extras.checked(models, samplers)
+    own = OwnEstimators.checked(models, samplers)
     dataset = load_dataset(_source(data), chosen)
-    analysis = run_analysis(dataset, chosen, extras, Crew(chosen.jobs, chosen.dask))
-    fitting = analysis, CaseReader.like(dataset, chosen), chosen
+    analysis = run_analysis(dataset, chosen, own, Executor(chosen.jobs, chosen.dask))
+    fitting = analysis, NewRowReader.like(dataset, chosen), chosen
     return Report(restyle(analysis.results, chosen), chosen.templates, fitting)
 
 
@@ -94,7 +94,7 @@ def build(
 ) -> Report:
     """Analyse a table and build its site in `out`, as the `build` command does."""
     chosen = Settings.parse(settings | {"target": target})
-    built = workflow.build(_source(data), chosen, Extras.checked(models, samplers))
+    built = workflow.build(_source(data), chosen, OwnEstimators.checked(models, samplers))
     return Report(built.results, chosen.templates, (built.analysis, built.reader, chosen))
 
 

@@ -1,31 +1,84 @@
-"""What forked helpers have in common."""
+"""Starting helper processes, and keeping Ctrl-C for their parent."""
 
+import os
 import signal
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# How often a helper looks whether its parent is still there.
+WATCH_SECONDS = 0.2
+
 
 def can_fork() -> bool:
-    """Forking is safe only on Linux, and only while no other thread can be holding a lock."""
+    """Forking is safe only on Linux, and only while no other thread can be holding a lock.
+
+    Python cannot see a native library's threads, so only the command line, which knows all that
+    has run in its process, may act on this.
+    """
     return sys.platform == "linux" and threading.active_count() == 1
 
 
 @contextmanager
-def forking() -> Iterator[None]:
-    """Hold back Ctrl-C, which would otherwise catch a new helper before `follow_parent`."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+def uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C and a polite kill until a short step is over."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda caught, frame: held.append(caught))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
-        # Python warns of any thread, but those of idle numeric libraries are safe to fork.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            yield
+        yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for caught in held:
+            signal.raise_signal(caught)
+
+
+@contextmanager
+def starting_helpers() -> Iterator[None]:
+    """Processes started here are deaf to Ctrl-C from birth, even while they load libraries."""
+    # Python warns of forking beside any thread, but those of idle numeric libraries are safe.
+    quiet = warnings.catch_warnings(action="ignore", category=DeprecationWarning)
+    with uninterrupted(), _deaf_to_interrupts(), quiet:
+        yield
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """In the way that new processes inherit."""
+    if sys.platform == "win32":
+        from ctypes import windll
+
+        windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def follow_parent() -> None:
-    """Leave Ctrl-C to the parent, which stops its helpers itself."""
+    """Leave Ctrl-C to the parent, which stops its helpers itself, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(WATCH_SECONDS)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -20,6 +20,7 @@ from pydantic import (
 from .errors import InputError, nearest
 from .resources import languages
 
+# The logo is stored in results.json and repeated in the single file.
 MAX_LOGO_BYTES = 200_000
 LOGO_TYPES = (".png", ".jpg", ".jpeg", ".svg", ".webp", ".gif")
 
@@ -75,10 +76,21 @@ def _listed(value: object) -> object:
     return (value,) if isinstance(value, str | int) else value
 
 
+def _paired(value: object) -> object:
+    """A table in a settings file, and COLUMN=NAME on the command line."""
+    if not isinstance(pairs := _listed(value), list | tuple):
+        return value
+    for pair in pairs:
+        if "=" not in str(pair):
+            raise ValueError(f"{pair!r} gives no name. Write COLUMN=NAME")
+    return dict(str(pair).rsplit("=", 1) for pair in pairs)
+
+
 Share = Annotated[float, BeforeValidator(_share)]
 Cost = Annotated[float | str, BeforeValidator(_cost)]
 Text = Annotated[str, BeforeValidator(as_typed)]
 Names = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
+Glossary = Annotated[dict[Text, Text], BeforeValidator(_paired)]
 Volume = Annotated[int, Field(gt=0, lt=10**13), BeforeValidator(_refuse_grouped_digits)]
 Existing = Annotated[Path, AfterValidator(_existing)]
 
@@ -112,11 +124,16 @@ class Choices(BaseModel):
 
 
 class Wording(Choices):
-    """The reader's words and scale. They change no figure, and are stored with the results."""
+    """The reader's words and scale. They are stored with the results.
+
+    They change no figure, except that a build tests its capacity in batches of `volume`.
+    """
 
     title: Text | None = option("The report's title.")
     case_name: Text | None = option("What the rows are, as written after 1,000: 'payments'.")
     event_name: Text | None = option("What the rare outcome is called: 'fraud'.")
+    action_name: Text | None = option("What acting is called, as written after 1,000: 'offers'.")
+    column_names: Glossary = option("The reader's name for a column: COLUMN=NAME. Repeatable.", {})
     currency: Text | None = option("The costs' currency, as a code or a symbol: EUR.")
     volume: Volume | None = option("How many cases you handle in a period: 40000.")
     period: Text | None = option("That period: day, week, month, quarter, year or your own word.")

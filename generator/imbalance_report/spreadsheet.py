@@ -5,7 +5,7 @@ import re
 NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """An apostrophe keeps text such as =SUM(A1) from running as a formula."""
     dangerous = text.lstrip()[:1] in tuple("=+-@＝＋－＠") or text[:1] in ("\t", "\r")
     text = f"'{text}" if dangerous and not NUMBER.fullmatch(text) else text

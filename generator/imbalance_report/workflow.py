@@ -12,52 +12,56 @@ from .results import Results
 from .settings import Settings, Style
 
 if TYPE_CHECKING:
-    from .dataset.new_rows import CaseReader, Cases
+    from .dataset.new_rows import NewRowReader, NewRows
     from .evaluation.analysis import Analysis
     from .tables.files import Source
-    from .validation.experiment import Extras
+    from .validation.experiment import OwnEstimators
 
 
 @dataclass(frozen=True)
 class Built:
     results: Results
     analysis: "Analysis"
-    reader: "CaseReader"
-    cases: "Cases | None"
+    reader: "NewRowReader"
+    new_rows: "NewRows | None"
     flagged: int
 
 
 def build(
     source: "Source",
     settings: Settings,
-    extras: "Extras | None" = None,
+    own: "OwnEstimators | None" = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    may_fork: bool = False,
 ) -> Built:
     entries = (*REPORT, FLAGS) if settings.apply else REPORT
-    with claim(settings.out, entries) as output, site_writer(settings.jobs != 1) as start_site:
+    beside = may_fork and settings.jobs != 1
+    with claim(settings.out, entries) as output, site_writer(beside) as start_site:
         from .dataset.dataset import load
-        from .dataset.new_rows import CaseReader
+        from .dataset.new_rows import NewRowReader
         from .evaluation.analysis import analyse
         from .service.flags import write_flags
-        from .validation.executor import Crew
-        from .validation.experiment import Extras
+        from .service.rule import Rule
+        from .validation.executor import Executor
+        from .validation.experiment import OwnEstimators
 
-        crew = Crew.ready(settings.jobs, settings.dask, progress)
+        executor = Executor(settings.jobs, settings.dask, progress, may_fork)
+        executor.check()
         dataset = load(source, settings)
-        reader = CaseReader.like(dataset, settings)
-        cases = reader.read(settings.apply) if settings.apply else None
+        reader = NewRowReader.like(dataset, settings)
+        new_rows = reader.read(settings.apply) if settings.apply else None
 
-        analysis = analyse(dataset, settings, extras or Extras(), crew, output.cache)
+        analysis = analyse(dataset, settings, own or OwnEstimators(), executor, output.cache)
         results = restyle(analysis.results, settings)
         results.save(output.draft / "results.json")
 
         finish_site = start_site(results, output.draft, settings.templates)
         flagged = 0
-        if cases:
-            flagged = write_flags(output.draft / FLAGS, cases, analysis.rule.fitted(analysis.study))
+        if new_rows:
+            flagged = write_flags(output.draft / FLAGS, new_rows, Rule.of(analysis))
         finish_site()
-        output.commit(outdated=() if cases else (FLAGS,))
-    return Built(results, analysis, reader, cases, flagged)
+        output.commit(outdated=() if new_rows else (FLAGS,))
+    return Built(results, analysis, reader, new_rows, flagged)
 
 
 def render(results: Results, folder: Path, style: Style, adopt: bool = False) -> Results:

@@ -11,7 +11,7 @@ import pytest
 from imbalance_report import InputError
 from imbalance_report.cli.settings_file import read_settings
 from imbalance_report.settings import Settings
-from imbalance_report.spreadsheet import inert
+from imbalance_report.spreadsheet import escape_formula
 from support import STORED, run, table
 
 BUILD = "build", "t.csv", "--target", "y"
@@ -135,7 +135,7 @@ def test_other_scripts_and_spaces_under_an_ascii_locale(tmp_path):
 
 @pytest.mark.parametrize("text", ["=1+1", "+1+cmd", "-1-cmd", "@SUM(1)", " =1", "\t=1", "a;=1"])
 def test_formulas_are_made_inert(text):
-    assert "'" in inert(text).partition(text[-3:].lstrip("a;"))[0]
+    assert "'" in escape_formula(text).partition(text[-3:].lstrip("a;"))[0]
 
 
 class TestSettingsFiles:

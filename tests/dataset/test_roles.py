@@ -37,7 +37,7 @@ def test_a_leak_is_set_aside_and_can_be_kept(kind):
     assert dataset(frame).profile.columns_set_aside == {"x": "leak"}
     kept = dataset(frame, keep="x")
     assert "x" in kept.profile.columns_used
-    assert kept.screened.kept_leaks == ["x"]
+    assert kept.roles.kept_leaks == ["x"]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -79,13 +79,13 @@ def test_copies_share_a_unit_and_are_no_leak():
     frame = pd.concat([BASE, *[BASE[RARE].head(20)] * 19], ignore_index=True)
     loaded = dataset(frame)
     assert loaded.profile.columns_set_aside == {}
-    assert len(set(loaded.screened.units)) == 3000
-    assert len(set(dataset(frame, no_copies=True, keep=["a", "b"]).screened.units)) == len(frame)
+    assert len(set(loaded.roles.units)) == 3000
+    assert len(set(dataset(frame, no_copies=True, keep=["a", "b"]).roles.units)) == len(frame)
 
 
 def test_rows_alike_by_chance_stay_apart():
     frame = BASE.assign(a=BASE.a > 0, b=BASE.b > 60)
-    assert len(set(dataset(frame).screened.units)) == 3000
+    assert len(set(dataset(frame).roles.units)) == 3000
 
 
 class TestGroups:
@@ -98,17 +98,17 @@ class TestGroups:
     def test_an_evident_repeated_id_is_the_group(self, name):
         loaded = dataset(BASE.assign(**{name: self.person}))
         assert loaded.profile.columns_set_aside == {name: "group"}
-        assert len(set(loaded.screened.units)) == len(set(self.person))
+        assert len(set(loaded.roles.units)) == len(set(self.person))
 
     def test_an_unnamed_one_shows_in_what_it_fixes(self):
         frame = BASE.assign(k=[f"k{n}" for n in self.person])
-        assert dataset(frame).screened.group is None
-        assert dataset(frame.assign(height=NOISE[self.person])).screened.group == "k"
+        assert dataset(frame).roles.group is None
+        assert dataset(frame.assign(height=NOISE[self.person])).roles.group == "k"
 
     def test_dropping_it_keeps_the_grouping_and_no_group_ends_it(self):
         frame = BASE.assign(customer_id=self.person)
-        assert dataset(frame, drop="customer_id").screened.group == "customer_id"
-        assert dataset(frame, no_group=True).screened.group is None
+        assert dataset(frame, drop="customer_id").roles.group == "customer_id"
+        assert dataset(frame, no_group=True).roles.group is None
 
     def test_an_unnamed_number_does_too(self):
         frame = BASE.assign(k=4_000_000 + 37 * self.person, height=NOISE[self.person])
@@ -140,9 +140,9 @@ class TestGroups:
 
 def test_the_evident_date_is_the_time_and_a_birthday_is_not():
     frame = BASE.assign(birth_date=days(3000) + pd.Timedelta(days=900), paid=days(3000))
-    assert dataset(frame).screened.time == "paid"
-    assert dataset(frame, no_time=True).screened.time is None
-    assert dataset(frame.drop(columns="paid")).screened.time is None
+    assert dataset(frame).roles.time == "paid"
+    assert dataset(frame, no_time=True).roles.time is None
+    assert dataset(frame.drop(columns="paid")).roles.time is None
 
 
 class TestCostColumns:
@@ -177,7 +177,7 @@ def test_a_file_sorted_by_a_measurement_keeps_it():
 
 def test_a_last_seen_date_is_a_feature_and_not_the_time():
     loaded = dataset(BASE.assign(last_login=days(3000)))
-    assert (loaded.screened.time, loaded.layout.measures[-1].unit) == (None, "date")
+    assert (loaded.roles.time, loaded.layout.measures[-1].unit) == (None, "date")
 
 
 def test_the_gap_between_two_dates_can_leak():

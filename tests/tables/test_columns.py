@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from imbalance_report import InputError
-from imbalance_report.dataset.new_rows import CaseReader
+from imbalance_report.dataset.new_rows import NewRowReader
 from imbalance_report.settings import Reading
 from imbalance_report.tables.columns import learn_columns
 from imbalance_report.tables.table import Table
@@ -161,7 +161,7 @@ def test_duplicate_and_reserved_names_do_not_clash():
 
 class TestNewRows:
     frame = table(300).assign(code=np.resize(["1", "2", "x"], 300))
-    reader = CaseReader.like(dataset(frame), Reading())
+    reader = NewRowReader.like(dataset(frame), Reading())
 
     def test_they_take_the_training_types(self):
         new = pd.DataFrame({"code": [2.0], "kind": ["WEST "], "b": ["1,5"], "a": ["?"]})
@@ -181,7 +181,7 @@ class TestNewRows:
     @pytest.mark.parametrize(("before", "after"), [(int, bool), (bool, int)])
     def test_yes_and_no_in_another_spelling(self, before, after):
         frame = self.frame.assign(b=(self.frame.b > 60).astype(before))
-        reader = CaseReader.like(dataset(frame), Reading())
+        reader = NewRowReader.like(dataset(frame), Reading())
         same, respelt = (reader.read(each).features for each in (frame, frame.astype({"b": after})))
         assert np.array_equal(same.numbers, respelt.numbers)
         assert np.array_equal(same.codes, respelt.codes)

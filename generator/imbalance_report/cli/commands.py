@@ -29,7 +29,7 @@ def options(*models: type[Choices], without: tuple[str, ...] = ()) -> Callable[[
         for name, field in reversed(fields.items()):
             if name not in without:
                 switch = {"is_flag": True} if field.annotation is bool else {}
-                more: dict[str, Any] = {"multiple": field.default == (), **switch}
+                more: dict[str, Any] = {"multiple": field.default in ((), {}), **switch}
                 command = click.option(flag(name), help=field.description, **more)(command)
         return command
 
@@ -127,7 +127,7 @@ def _build(source: Any, settings: Settings, show: bool, heading: str | None = No
     if heading:
         terminal.say(heading)
     with terminal.progress_bar() as progress:
-        built = workflow.build(source, settings, progress=progress)
+        built = workflow.build(source, settings, progress=progress, may_fork=True)
     terminal.show_build(built, settings.out)
     _show(settings.out, show)
 

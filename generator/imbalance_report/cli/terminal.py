@@ -55,7 +55,7 @@ def _reasons(counts: dict[str, int]) -> list[str]:
 
 
 def show_build(built: Built, out: Path) -> None:
-    data, validation = built.results.data, built.results.validation
+    data, validation, new = built.results.data, built.results.validation, built.new_rows
     say(
         f"Read {data.rows_read:,} rows and used {data.rows:,}, of which {data.positives:,} have "
         f"{data.target} = {data.positive_label}."
@@ -77,11 +77,11 @@ def show_build(built: Built, out: Path) -> None:
         "Numbers read as dates": [c.name for c in data.columns if c.read_as == "compact"],
         "Tested from past to future by": [validation.time] if validation.time else [],
     }
-    if built.cases:
-        notes["New rows set aside"] = _reasons(built.cases.rows_set_aside)
-        notes["Unreadable or unseen values in the new rows"] = _counted(built.cases.strange_cells)
+    if new:
+        notes["New rows set aside"] = _reasons(new.rows_set_aside)
+        notes["Unreadable or unseen values in the new rows"] = _counted(new.strange_cells)
         notes["Take care: mostly blank or beyond the training range in the new rows"] = (
-            built.cases.unlike_training
+            new.unlike_training
         )
     for title, items in notes.items():
         if items:
@@ -89,15 +89,33 @@ def show_build(built: Built, out: Path) -> None:
     if built.analysis.reused:
         say("Reused the fits of the last build.")
     show_verdict(built.results, out)
-    if built.cases:
-        say(f"Flagged {built.flagged:,} of {len(built.cases.ids):,} new rows: {out / 'flags.csv'}")
+    if new:
+        say(f"Flagged {built.flagged:,} of {len(new.ids):,} new rows: {out / 'flags.csv'}")
+        for note in _about_the_flags(built.results, len(new.ids)):
+            say(f"  {note}")
+
+
+def _about_the_flags(results: Results, rows: int) -> Iterator[str]:
+    """Where they are not simply those of the model that the headline recommends."""
+    advice, capacity = results.advice, results.costs.capacity
+    if advice.reason == "own_model_better" and results.audit:
+        yield (
+            "They follow the verdict on the audited model. For those of the better model, "
+            f"build with --drop {results.audit.column!r} in place of --scores."
+        )
+    elif results.decision.verdict == "do_not_use":
+        yield "The flags follow the advice and not the model. The probabilities are the model's."
+    elif results.decision.verdict != "use":
+        yield "These are the flags of a model that is not proven."
+    if capacity and round(capacity * rows, 6) < 1:
+        yield "So few rows have no whole place within the capacity. Score more at once."
 
 
 def show_verdict(results: Results, out: Path) -> None:
     words = Words(results)
     say(f"\n{words.headline()}")
     for finding in results.findings:
-        if finding.severity == "serious" and finding.code != "too_few_cases":
+        if finding.severity == "serious" and finding.code != results.advice.reason:
             say(f"  ! {words.finding(finding).title}")
     say(f"\nReport: {out / 'site' / 'index.html'}")
 

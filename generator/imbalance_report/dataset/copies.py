@@ -8,6 +8,11 @@ import pandas as pd
 from ..arrays import Array
 from ..tables.columns import Column
 
+# A row that chance would bring up this often in the table is no copy.
+EXPECTED_BY_CHANCE = 0.5
+# A group with more than this share of the rows would be a whole fold.
+LUMP = 0.2
+
 
 def identical_rows(columns: Collection[Column], rows: int) -> Array:
     """A code for each row, shared by rows that agree in every column."""
@@ -29,15 +34,15 @@ def find_copies(columns: Collection[Column], rows: int) -> Array:
     for column in columns if len(twins) else ():
         shares = np.bincount(column.codes + 1) / rows
         log_expected += np.log(shares[column.codes[twins] + 1])
-    by_chance = twins[log_expected >= np.log(0.5)]
+    by_chance = twins[log_expected >= np.log(EXPECTED_BY_CHANCE)]
     codes[by_chance] = rows + by_chance
     return pd.factorize(codes)[0]
 
 
-def join(groups: Array, copies: Array) -> Array:
-    """Units in which neither a group nor a set of copies is split. -1 is "no group"."""
-    rows = len(groups)
-    groups = pd.factorize(np.where(groups < 0, rows + np.arange(rows), groups))[0]
+def join(ids: Array, copies: Array) -> Array:
+    """Groups in which neither an ID's rows nor a set of copies is split. -1 is "no ID"."""
+    rows = len(ids)
+    groups = pd.factorize(np.where(ids < 0, rows + np.arange(rows), ids))[0]
     if copies.max() + 1 == rows:
         return groups
     from scipy.sparse import coo_array
@@ -46,7 +51,7 @@ def join(groups: Array, copies: Array) -> Array:
     size = groups.max() + 1
     originals = groups[np.flatnonzero(first_of_each(copies))[copies]]
     links = coo_array((np.ones(rows, bool), (groups, originals)), shape=(size, size))
-    units: Array = connected_components(links, directed=False)[1][groups]
+    joined: Array = connected_components(links, directed=False)[1][groups]
     # Look-alike rows can chain most groups into one lump, which would leave nothing to test on.
-    lump = np.bincount(units).max() > max(0.2 * rows, 2 * np.bincount(groups).max())
-    return groups if lump else units
+    lump = np.bincount(joined).max() > max(LUMP * rows, 2 * np.bincount(groups).max())
+    return groups if lump else joined

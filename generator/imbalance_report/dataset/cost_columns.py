@@ -11,6 +11,9 @@ from ..tables.columns import Column
 from ..tables.table import Table
 from .leaks import LeakTest
 
+# A cost that is this often blank for one outcome only was filled in afterwards.
+MOSTLY_BLANK = 0.9
+
 
 @dataclass(frozen=True)
 class CostSources:
@@ -37,7 +40,7 @@ def check_amounts(table: Table, column: Column, rare: Array | None = None) -> No
     texts = as_text(table.frame[table.column(name, "A cost")])
     blank = (texts == "").to_numpy()
     if rare is not None and any(
-        blank[side].mean() > 0.9 > blank[~side].mean() for side in (rare, ~rare)
+        blank[side].mean() > MOSTLY_BLANK > blank[~side].mean() for side in (rare, ~rare)
     ):
         raise _known_afterwards(name, "is blank for one outcome and filled in for the other")
     place = int(wrong.argmax())

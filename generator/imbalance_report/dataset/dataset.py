@@ -7,18 +7,24 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..results import ColumnNote, Data
+from ..results import Band, ColumnNote, Data
 from ..settings import Settings, as_typed, flag
 from ..tables.cells import as_text
 from ..tables.columns import Column, ColumnType, learn_category, learn_columns, read_as
 from ..tables.files import Source, fingerprint, read_table
 from ..tables.table import Table
+from .cases import Cases
 from .cost_columns import CostSources, check_amounts, check_known_beforehand
 from .features import Features, Layout
-from .identifiers import is_personal
 from .outcome import Target, read_target
-from .roles import Roles, Screened, screen
+from .personal import is_personal
+from .roles import GivenRoles, Roles, assign_roles
 from .score_column import ScoreType, learn_scores
+
+# The customary bands, each with the imbalance ratio above which it starts.
+BANDS: dict[Band, float] = {"severe": 100, "imbalanced": 10, "mild": 1.5}
+# From here on, floats cannot tell long IDs apart.
+LONG_ID = 1e15
 
 
 @dataclass(frozen=True)
@@ -26,13 +32,17 @@ class Dataset:
     profile: Data
     rare: Array
     columns: dict[str, Column]
-    screened: Screened
+    roles: Roles
     layout: Layout
     features: Features
     costs: CostSources
     score_type: ScoreType | None
     scores: Array | None
     segments: list[str]
+
+    @property
+    def cases(self) -> Cases:
+        return Cases(self.features, self.scores, self.costs.amounts(self.columns))
 
 
 def load(source: Source, settings: Settings) -> Dataset:
@@ -41,40 +51,36 @@ def load(source: Source, settings: Settings) -> Dataset:
 
 def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     name = _target_column(table, settings.target)
-    roles = _roles(table, settings, name)
+    given = _given_roles(table, settings, name)
     segments = [table.column(each, "--segment") for each in dict.fromkeys(settings.segment)]
     target = read_target(table.frame[name], settings.positive, settings.blank_means_no)
     rare = target.rare[target.known]
     table.remove(~target.known, "no_outcome")
 
     score_type, scores = _scores(table, settings, target)
-    if scores is not None:
-        unscored = np.isnan(scores)
-        table.remove(unscored, "no_score")
-        rare, scores = rare[~unscored], scores[~unscored]
-        if rare.all() or not rare.any():
-            raise InputError("--scores: only one outcome has scores. Give scores for all rows.")
+    if scores is not None and len(np.unique(rare[~np.isnan(scores)])) < 2:
+        raise InputError("--scores: only one outcome has scores. Give scores for all rows.")
 
     costs = _cost_sources(table, settings, rare)
-    needed = {*segments, roles.group, roles.time}
-    columns = _columns(table, settings, roles, name, needed)
+    needed = {*segments, given.group, given.time}
+    columns = _columns(table, settings, given, name, needed)
     priced = read_as(table, [ColumnType(each, "number") for each in costs.columns], settings)
     for column in priced.values():
         check_amounts(table, column, rare)
     columns |= priced
 
-    screened = screen(columns, rare, roles)
-    for each in priced.keys() - roles.keep:
-        check_known_beforehand(priced[each], screened.leak_test)
-    for each in screened.repeated_ids:
-        if each in screened.used:
+    roles = assign_roles(columns, rare, given)
+    for each in priced.keys() - given.keep:
+        check_known_beforehand(priced[each], roles.leak_test)
+    for each in roles.repeated_ids:
+        if each in roles.used:
             columns[each] = learn_category(table.frame[each])
-    _check_roles(table, columns, screened, segments, audit=scores is not None)
-    layout = Layout.plan(columns, screened.used, screened.time)
+    _check_roles(table, columns, roles, segments, audit=scores is not None)
+    layout = Layout.plan(columns, roles.used, roles.time)
     features = layout.features(columns, len(rare))
-    profile = _profile(source, table, settings, name, target, rare, columns, screened)
+    profile = _profile(source, table, settings, name, target, rare, columns, roles)
     return Dataset(
-        profile, rare, columns, screened, layout, features, costs, score_type, scores, segments
+        profile, rare, columns, roles, layout, features, costs, score_type, scores, segments
     )
 
 
@@ -86,7 +92,7 @@ def _target_column(table: Table, wanted: str) -> str:
     return name
 
 
-def _roles(table: Table, settings: Settings, target: str) -> Roles:
+def _given_roles(table: Table, settings: Settings, target: str) -> GivenRoles:
     def named(option: str) -> list[str]:
         given = getattr(settings, option)
         wanted = given if isinstance(given, tuple) else [given] if isinstance(given, str) else []
@@ -100,7 +106,7 @@ def _roles(table: Table, settings: Settings, target: str) -> Roles:
     reserved = dict.fromkeys(named("drop"), "dropped") | dict.fromkeys(named("scores"), "scores")
     for option in "cost_miss", "cost_false_alarm", "cost_catch":
         reserved |= dict.fromkeys(named(option), "cost")
-    return Roles(
+    return GivenRoles(
         reserved,
         keep=frozenset(named("keep")),
         group=next(iter(named("group")), None),
@@ -132,33 +138,32 @@ def _cost_sources(table: Table, settings: Settings, rare: Array) -> CostSources:
 
 
 def _columns(
-    table: Table, settings: Settings, roles: Roles, target: str, needed: set[str | None]
+    table: Table, settings: Settings, given: GivenRoles, target: str, needed: set[str | None]
 ) -> dict[str, Column]:
     """A dropped column is taken as plain text, so that nothing in it can stop the build."""
     names = [name for name in table.frame.columns if name != target]
-    dropped = {name for name, why in roles.reserved.items() if why == "dropped"} - needed
+    dropped = {name for name, why in given.reserved.items() if why == "dropped"} - needed
     typed = learn_columns(table, [name for name in names if name not in dropped], settings)
     for name, column in typed.items():
-        # Floats cannot tell long IDs apart.
-        if column.type.kind == "number" and np.fmin.reduce(column.values) >= 1e15:
+        if column.type.kind == "number" and np.fmin.reduce(column.values) >= LONG_ID:
             typed[name] = learn_category(table.frame[name])
     return {name: typed.get(name) or learn_category(table.frame[name]) for name in names}
 
 
 def _check_roles(
-    table: Table, columns: dict[str, Column], screened: Screened, segments: list[str], audit: bool
+    table: Table, columns: dict[str, Column], roles: Roles, segments: list[str], audit: bool
 ) -> None:
-    if not screened.used and not audit:
-        listed = ", ".join(f"{n!r} ({why})" for n, why in list(screened.set_aside.items())[:8])
+    if not roles.used and not audit:
+        listed = ", ".join(f"{n!r} ({why})" for n, why in list(roles.set_aside.items())[:8])
         raise InputError(
             f"{table.name} has no column to predict from. "
             + (f"Set aside: {listed}. Bring one back with --keep, or add" if listed else "Add")
             + " columns that describe each case, or audit a model with --scores."
         )
-    if screened.time and columns[screened.time].type.kind == "category":
-        raise InputError(f"--time: column {screened.time!r} must hold dates or numbers.")
+    if roles.time and columns[roles.time].type.kind == "category":
+        raise InputError(f"--time: column {roles.time!r} must hold dates or numbers.")
     for name in segments:
-        naming = screened.set_aside.get(name) in ("identifier", "free_text")
+        naming = roles.set_aside.get(name) in ("identifier", "free_text")
         if naming or is_personal(columns[name]):
             raise InputError(
                 f"--segment: column {name!r} identifies people or rows, and a report is public. "
@@ -174,7 +179,7 @@ def _profile(
     target: Target,
     rare: Array,
     columns: dict[str, Column],
-    screened: Screened,
+    roles: Roles,
 ) -> Data:
     positives = int(rare.sum())
     ratio = (len(rare) - positives) / positives
@@ -189,19 +194,13 @@ def _profile(
         rows=len(rare),
         positives=positives,
         imbalance_ratio=ratio,
-        band="severe"
-        if ratio > 100
-        else "imbalanced"
-        if ratio > 10
-        else "mild"
-        if ratio > 1.5
-        else "balanced",
+        band=next((band for band, least in BANDS.items() if ratio > least), "balanced"),
         prevalence=settings.prevalence,
         rows_read=len(rare) + table.set_aside.total(),
         rows_set_aside=dict(table.set_aside),
-        columns_used=screened.used,
-        columns_set_aside={n: screened.set_aside[n] for n in columns if n in screened.set_aside},
-        columns=[_note(columns[each]) for each in screened.used],
+        columns_used=roles.used,
+        columns_set_aside={n: roles.set_aside[n] for n in columns if n in roles.set_aside},
+        columns=[_note(columns[each]) for each in roles.used],
     )
 
 

@@ -1,5 +1,6 @@
 """Typed columns as the two matrices that the models start from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,10 @@ from ..results import Unit
 from ..tables.columns import Column, ColumnType
 
 DAY = 86_400
+# Rows are encoded and scored this many at a time, which bounds the memory.
+ROWS_AT_ONCE = 50_000
+# A column whose range is below this share of its size would lose its digits in 32 bits.
+NARROW_RANGE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,10 @@ class Features:
 
     def __getitem__(self, rows: Array | slice) -> "Features":
         return Features(self.numbers[rows], self.codes[rows])
+
+    def chunks(self) -> Iterator["Features"]:
+        for start in range(0, len(self), ROWS_AT_ONCE):
+            yield self[start : start + ROWS_AT_ONCE]
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,9 @@ class Layout:
             for unit in units:
                 values = measure(columns, name, unit, time)
                 low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-                measures.append(Measure(name, unit, low if high - low < 1e-3 * abs(low) else 0.0))
+                measures.append(
+                    Measure(name, unit, low if high - low < NARROW_RANGE * abs(low) else 0.0)
+                )
         categories = [name for name in used if columns[name].type.kind == "category"]
         return cls([columns[name].type for name in used], measures, categories, time)
 

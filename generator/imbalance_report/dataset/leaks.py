@@ -10,21 +10,39 @@ import pandas as pd
 from ..arrays import Array
 from ..tables.columns import Column
 
-FEWEST_MARKED = 15
+# Fewer rows than this can all be rare by chance. With hardly any rare rows, the bar is lower.
+FEWEST_MARKED, FEWEST_IN_A_TINY_TABLE = 15, 5
+# The share of rare rows that counts as certainty, unless it is under a hundred times the odds.
+PURITY, ODDS_RATIO = 0.9, 100
+# As good as all, and as good as none.
+NEARLY_ALL, HARDLY_ANY = 0.97, 0.03
 # Marking fewer of the rare rows than this cannot inflate much, and honest columns sometimes do.
 LEAST_COVERED = 0.04
+# The rows on either side of a run that show whether its certainty came suddenly.
 NEIGHBOURS = 30
+# They are ordinary up to this rate plus that multiple of the rate elsewhere.
+ORDINARY_RATE, ORDINARY_MULTIPLE = 0.05, 2.5
+# The share of the rare rows that one value, or a range, must hold to be a leak on that alone.
+LARGE_VALUE, LARGE_RANGE = 0.3, 0.7
+# A number with no more values than this is a code.
+FEW_LEVELS = 20
+# Testing the largest pure levels is enough, and bounds the time.
+LEVELS_TESTED = 20
+# Small pure levels count if they hold this share of the rare rows, and that many times chance.
+SMALL_LEVELS_COVER, TIMES_CHANCE = 0.5, 5
+# The marked rows must come from this share of as many groups, and be less likely than this.
+SEPARATE_SHARE, BY_CHANCE = 0.6, 1e-6
 
 
 class LeakTest:
-    def __init__(self, rare: Array, units: Array, originals: Array) -> None:
+    def __init__(self, rare: Array, groups: Array, originals: Array) -> None:
         rare = rare if rare.mean() <= 0.5 else ~rare
         self.rows = np.flatnonzero(originals)
-        self.rare, self.units = rare[self.rows], units[self.rows]
+        self.rare, self.groups = rare[self.rows], groups[self.rows]
         self.rate = float(np.clip(self.rare.mean(), 1e-9, 0.5))
-        self.fewest = int(np.clip(self.rare.sum(), 5, FEWEST_MARKED))
+        self.fewest = int(np.clip(self.rare.sum(), FEWEST_IN_A_TINY_TABLE, FEWEST_MARKED))
         # Where the outcome is common, 90% is within an honest column's reach.
-        self.purity = max(0.9, 1 - (1 - self.rate) / (1 + 99 * self.rate))
+        self.purity = max(PURITY, 1 - (1 - self.rate) / (1 + (ODDS_RATIO - 1) * self.rate))
 
     def by_absence(self, column: Column) -> bool:
         """Being empty, or being filled in, marks the rare rows."""
@@ -34,7 +52,11 @@ class LeakTest:
     def _singles_out(self, rows: Array) -> bool:
         """Nearly all rare rows and hardly any others, as refunds do with fraud."""
         enough = self.rare.sum() >= FEWEST_MARKED
-        return bool(enough and rows[self.rare].mean() >= 0.97 and rows[~self.rare].mean() <= 0.03)
+        return bool(
+            enough
+            and rows[self.rare].mean() >= NEARLY_ALL
+            and rows[~self.rare].mean() <= HARDLY_ANY
+        )
 
     def by_value(self, column: Column) -> bool:
         codes = column.codes[self.rows] + 1
@@ -43,31 +65,31 @@ class LeakTest:
         if self._marks(codes != sizes.argmax()):
             return True
         pure = np.flatnonzero((sizes >= self.fewest) & (hits >= self.purity * sizes))
-        pure = pure[np.argsort(-sizes[pure])][:20]
+        pure = pure[np.argsort(-sizes[pure])][:LEVELS_TESTED]
         marking = [code for code in pure if self._marks(codes == code, len(sizes))]
         if column.type.kind == "category" or column.levels <= 2:
             return bool(marking) or self._small_levels_mark(codes, sizes, hits)
         values = column.values[self.rows]
         marks = [values[(codes == code).argmax()] for code in marking]
-        return self._by_range(values, marks, few_levels=column.levels <= 20)
+        return self._by_range(values, marks, few_levels=column.levels <= FEW_LEVELS)
 
     def _small_levels_mark(self, codes: Array, sizes: Array, hits: Array) -> bool:
         """Levels too small to tell, that together hold half the rare rows and no other."""
-        needed = max(self.fewest, 0.5 * self.rare.sum())
+        needed = max(self.fewest, SMALL_LEVELS_COVER * self.rare.sum())
         if hits[hits == sizes].sum() < needed:
             return False
-        shared = np.bincount(codes[~pd.DataFrame({0: codes, 1: self.units}).duplicated()]) >= 2
+        shared = np.bincount(codes[~pd.DataFrame({0: codes, 1: self.groups}).duplicated()]) >= 2
         pure = shared & (hits == sizes)
         by_chance = (sizes * self.rate**sizes)[shared].sum()
-        return bool(hits[pure].sum() >= max(needed, 5 * by_chance))
+        return bool(hits[pure].sum() >= max(needed, TIMES_CHANCE * by_chance))
 
     def _marks(self, rows: Array, tries: int = 1) -> bool:
         size, hits = int(rows.sum()), int(self.rare[rows].sum())
         if size < self.fewest or hits < max(self.purity * size, LEAST_COVERED * self.rare.sum()):
             return False
         # One customer's twenty rows are one piece of evidence, not twenty.
-        witnesses = len(pd.unique(self.units[rows & self.rare]))
-        return witnesses >= 0.6 * self.fewest and tries * self.rate**witnesses < 1e-6
+        separate = len(pd.unique(self.groups[rows & self.rare]))
+        return separate >= SEPARATE_SHARE * self.fewest and tries * self.rate**separate < BY_CHANCE
 
     def _by_range(self, values: Array, marking: list[float], few_levels: bool) -> bool:
         """A marking value, or one end of the scale, has ordinary rows right beside it."""
@@ -86,17 +108,18 @@ class LeakTest:
             if start == end or not self._marks(inside):
                 continue
             covered = rare[start:end].sum() / self.rare.sum()
-            if covered >= 0.97:
+            if covered >= NEARLY_ALL:
                 return True
             # Equal values are neighbours together, or the order of the file would decide.
             low = ranked.searchsorted(ranked[max(start - NEIGHBOURS, 0)])
             high = ranked.searchsorted(ranked[min(end + NEIGHBOURS, len(rare)) - 1], "right")
             beside = np.concatenate([rare[low:start], rare[end:high]])
             elsewhere = (rare.sum() - rare[start:end].sum()) / max(len(rare) - (end - start), 1)
-            sudden = len(beside) and beside.mean() <= min(0.05 + 2.5 * elsewhere, 0.5)
+            ordinary = min(ORDINARY_RATE + ORDINARY_MULTIPLE * elsewhere, 0.5)
+            sudden = len(beside) and beside.mean() <= ordinary
             # Fraud has favourite amounts and machines have limits, so a run must show more.
             one_value = ranked[start] == ranked[end - 1]
-            large = covered >= (0.3 if one_value else 0.7)
+            large = covered >= (LARGE_VALUE if one_value else LARGE_RANGE)
             if sudden and (large or few_levels or _stands_apart(ranked, start, end)):
                 return True
         return False
@@ -104,7 +127,7 @@ class LeakTest:
     @staticmethod
     def _pure_end(ranked: Array, rare: Array) -> int:
         """How many rows from the start are as good as all rare, without splitting equal values."""
-        surplus = np.cumsum(np.where(rare, 1, -9))
+        surplus = np.cumsum(np.where(rare, 1, -round(PURITY / (1 - PURITY))))
         surplus[:-1][ranked[1:] == ranked[:-1]] = 0
         return int(surplus.argmax()) + 1 if surplus.max() > 0 else 0
 

@@ -8,22 +8,21 @@ import pandas as pd
 from ..arrays import Array
 from ..errors import InputError
 from ..settings import Reading
-from ..tables.cells import as_text
+from ..tables.cells import as_text, is_no_value
 from ..tables.columns import Column, ColumnType, read_as
 from ..tables.files import Source, read_table
 from ..tables.table import Table
-from .column_profile import Usual
+from .cases import Cases
+from .column_profile import ColumnProfile
 from .cost_columns import CostSources, check_amounts
 from .dataset import Dataset
-from .features import Features, Layout
+from .features import Layout
 from .score_column import ScoreType
 
 
 @dataclass(frozen=True)
-class Cases:
-    features: Features
-    scores: Array | None
-    amounts: list[Array]
+class NewRows:
+    cases: Cases
     ids: pd.DataFrame
     rows_set_aside: dict[str, int]
     # For each column, the cells that were unreadable or held a level that training never saw.
@@ -33,33 +32,33 @@ class Cases:
 
 
 @dataclass(frozen=True)
-class CaseReader:
+class NewRowReader:
     layout: Layout
     costs: CostSources
     score_type: ScoreType | None
     ids: list[str]
     reading: Reading
-    usual: dict[str, Usual]
+    profiles: dict[str, ColumnProfile]
 
     @classmethod
-    def like(cls, dataset: Dataset, reading: Reading) -> "CaseReader":
-        screened = dataset.screened
+    def like(cls, dataset: Dataset, reading: Reading) -> "NewRowReader":
+        roles = dataset.roles
         ids = [
             name
             for name in dataset.columns
-            if screened.set_aside.get(name) in ("identifier", "group")
-            or name in screened.repeated_ids
-            or name in screened.row_ids
+            if roles.set_aside.get(name) in ("identifier", "group")
+            or name in roles.repeated_ids
+            or name in roles.row_ids
         ]
         # An audited model is applied to its own scores, and needs no other column.
         layout = Layout([], [], [], None) if dataset.score_type else dataset.layout
         needed = [each.name for each in layout.types] + dataset.costs.columns
         if dataset.score_type and not dataset.score_type.answers:
             needed.append(dataset.score_type.column)
-        usual = {name: Usual.of(dataset.columns[name]) for name in needed}
-        return cls(layout, dataset.costs, dataset.score_type, ids, reading, usual)
+        profiles = {name: ColumnProfile.of(dataset.columns[name]) for name in needed}
+        return cls(layout, dataset.costs, dataset.score_type, ids, reading, profiles)
 
-    def read(self, source: Source) -> Cases:
+    def read(self, source: Source) -> NewRows:
         types = self.layout.types + [ColumnType(name, "number") for name in self.costs.columns]
         if audited := self.score_type:
             types += [ColumnType(audited.column, "category" if audited.answers else "number")]
@@ -69,16 +68,14 @@ class CaseReader:
             check_amounts(table, columns[name])
         unlike = [
             name
-            for name, usual in self.usual.items()
-            if usual.differs(columns[name], table.name, timeless=name != self.layout.time)
+            for name, profile in self.profiles.items()
+            if profile.differs(columns[name], table.name, timeless=name != self.layout.time)
         ]
         scores = _scores(table, audited, columns[audited.column]) if audited else None
         found = [name for name in map(table.find, self.ids) if name]
         ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
-        return Cases(
-            self.layout.features(columns, len(ids)),
-            scores,
-            self.costs.amounts(columns),
+        return NewRows(
+            Cases(self.layout.features(columns, len(ids)), scores, self.costs.amounts(columns)),
             ids,
             dict(table.set_aside),
             {
@@ -107,7 +104,9 @@ class CaseReader:
 def _scores(table: Table, audited: ScoreType, column: Column) -> Array:
     cells = table.frame[table.column(audited.column, "--apply")]
     scores = audited.read(cells, column)
-    wrong = np.isnan(scores) | (audited.kind == "probability") & (abs(scores - 0.5) > 0.5)
+    # A blank is a case that the model skipped, as in the audit. Anything else is a mistake.
+    unreadable = np.isnan(scores) & ~is_no_value(as_text(cells))
+    wrong = unreadable | (audited.kind == "probability") & (abs(scores - 0.5) > 0.5)
     if wrong.any():
         raise InputError(
             f"Row {cells.index[wrong][0]} of {table.name} has no score in "

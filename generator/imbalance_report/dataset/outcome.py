@@ -11,7 +11,8 @@ from ..errors import InputError, nearest
 from ..results import SMALLEST_GROUP
 from ..tables.cells import NO, NO_VALUE, YES, distinct, fold
 
-MOST_LABELS = 50
+# A column with more labels, or with that many mostly fractional ones, is not an outcome.
+MOST_LABELS, MOST_FRACTIONS = 50, 10
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,9 @@ def _check_labels(
         )
     fractions = labels.index.str.fullmatch(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?").mean()
     numbers = labels.index.str.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?").mean()
-    if (fractions > 0.5 and len(labels) > 10) or (len(labels) > MOST_LABELS and not positive):
+    if (fractions > 0.5 and len(labels) > MOST_FRACTIONS) or (
+        len(labels) > MOST_LABELS and not positive
+    ):
         what = "is continuous" if numbers > 0.9 else "is not an outcome with a few labels"
         raise InputError(
             f"Column {name!r} {what}: it has {len(labels):,} different values. "

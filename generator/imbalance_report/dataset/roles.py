@@ -7,14 +7,21 @@ import numpy as np
 from ..arrays import Array
 from ..tables.columns import Column, ColumnType
 from .copies import find_copies, first_of_each, identical_rows, join
-from .identifiers import evident_time, repeated_ids, uselessness
+from .groups import repeated_ids
 from .leaks import LeakTest
+from .row_ids import uselessness
+from .time import evident_time
 
+# With fewer rows a level, a model could only memorise.
 ROWS_PER_USEFUL_LEVEL = 5
+# An ID with more different values than this share of its rows repeats only by mistake.
+UNREPEATED = 0.98
+# An ID that is mostly blank groups too few rows.
+MOST_BLANK = 0.5
 
 
 @dataclass
-class Roles:
+class GivenRoles:
     """The user's say, by exact column name."""
 
     reserved: dict[str, str] = field(default_factory=dict)
@@ -27,7 +34,7 @@ class Roles:
 
 
 @dataclass(frozen=True)
-class Screened:
+class Roles:
     used: list[str]
     set_aside: dict[str, str]
     kept_leaks: list[str]
@@ -36,19 +43,19 @@ class Screened:
     group: str | None
     time: str | None
     copies: Array
-    units: Array
+    groups: Array
     leak_test: LeakTest
 
 
-def screen(columns: dict[str, Column], rare: Array, roles: Roles) -> Screened:
+def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> Roles:
     rows = len(rare)
-    aside = {name: why for name, why in roles.reserved.items() if name not in roles.keep}
+    aside = {name: why for name, why in given.reserved.items() if name not in given.keep}
 
     def remaining() -> dict[str, Column]:
         return {name: column for name, column in columns.items() if name not in aside}
 
     def put_aside(name: str, why: str) -> None:
-        if name not in roles.keep or why in ("empty", "constant"):
+        if name not in given.keep or why in ("empty", "constant"):
             aside.setdefault(name, why)
 
     originals = first_of_each(identical_rows(columns.values(), rows))
@@ -62,11 +69,11 @@ def screen(columns: dict[str, Column], rare: Array, roles: Roles) -> Screened:
         name: column
         for name, column in columns.items()
         if aside.get(name, "dropped") in ("dropped", "identifier")
-        and (not useless[name] or column.levels < 0.98 * (column.codes >= 0).sum())
+        and (not useless[name] or column.levels < UNREPEATED * (column.codes >= 0).sum())
     }
     ids = repeated_ids(could_group, rare)
-    complete = [each.name for each in ids if (columns[each.name].codes < 0).mean() < 0.5]
-    group = roles.group or (complete[0] if complete and roles.find_group else None)
+    complete = [each.name for each in ids if (columns[each.name].codes < 0).mean() < MOST_BLANK]
+    group = given.group or (complete[0] if complete and given.find_group else None)
     if group:
         put_aside(group, "group")
     for each in ids:
@@ -75,16 +82,16 @@ def screen(columns: dict[str, Column], rare: Array, roles: Roles) -> Screened:
         if each is ids[0] or each.personal or each.fixes_outcome or thin:
             put_aside(each.name, "identifier")
 
-    apart = not (roles.find_copies and remaining())
+    apart = not (given.find_copies and remaining())
     copies = np.arange(rows) if apart else find_copies(remaining().values(), rows)
-    units = join(columns[group].codes, copies) if group else copies
+    groups = join(columns[group].codes, copies) if group else copies
 
-    test = LeakTest(rare, units, first_of_each(copies * 2 + rare))
+    test = LeakTest(rare, groups, first_of_each(copies * 2 + rare))
     leaks = [n for n, c in remaining().items() if test.by_absence(c) or test.by_value(c)]
     for name in leaks:
         put_aside(name, "leak")
 
-    time = roles.time or (evident_time(remaining()) if roles.find_time else None)
+    time = given.time or (evident_time(remaining()) if given.find_time else None)
     if time and columns[time].type.kind != "date":
         put_aside(time, "time")
     elif time:
@@ -95,7 +102,7 @@ def screen(columns: dict[str, Column], rare: Array, roles: Roles) -> Screened:
                 if test.by_value(gap):
                     leaks.append(name)
                     put_aside(name, "leak")
-    kept_leaks = [name for name in leaks if name in roles.keep]
+    kept_leaks = [name for name in leaks if name in given.keep]
     row_ids = [name for name, why in useless.items() if why == "identifier"]
     used, repeated = list(remaining()), [each.name for each in ids]
-    return Screened(used, aside, kept_leaks, row_ids, repeated, group, time, copies, units, test)
+    return Roles(used, aside, kept_leaks, row_ids, repeated, group, time, copies, groups, test)

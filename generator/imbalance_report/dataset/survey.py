@@ -16,7 +16,10 @@ from .outcome import label_key
 
 OUTCOME_WORDS = {"target", "label", "class", "outcome", "y", "status", "fraud", "churn", "default"}
 OUTCOME_WORDS |= {"failure", "failed", "attrition", "bad", "cancelled", "esito", "frode", "hedef"}
-MOST_LABELS = 12
+# An outcome has few labels, and its rarest is on a minority of the rows.
+MOST_LABELS, MINORITY = 12, 0.3
+# Enough rows to guess from.
+SAMPLED_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Survey:
 
 def survey(path: Path, target: str | None, reading: Reading) -> Survey:
     table = read_table(path, [target] if target else [], reading)
-    sample = table.frame.iloc[:: len(table.frame) // 50_000 + 1]
+    sample = table.frame.iloc[:: len(table.frame) // SAMPLED_ROWS + 1]
     likelihood = {
         name: _likelihood(name, labels, place == table.frame.shape[1] - 1)
         for place, name in enumerate(table.frame.columns)
@@ -72,4 +75,4 @@ def _labels(cells: pd.Series) -> dict[str, int]:
 def _likelihood(name: str, labels: dict[str, int], last: bool) -> float:
     rarest = min(labels.values()) / sum(labels.values())
     named = bool(OUTCOME_WORDS & set(words(name)))
-    return 3 * named + 2 * last + 1.5 * (len(labels) == 2) + (rarest < 0.3)
+    return 3 * named + 2 * last + 1.5 * (len(labels) == 2) + (rarest < MINORITY)

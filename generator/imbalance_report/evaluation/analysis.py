@@ -7,111 +7,114 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..dataset.dataset import Dataset
-from ..policy.costs import depth
+from ..models.scorers import Scorer
+from ..policy.caseload import Caseload, queue
+from ..policy.policies import AboveHalf, Policy
 from ..results import Dummy, Results, Run, Workload
-from ..service.rule import Rule
 from ..settings import Settings
-from ..validation.executor import Crew
-from ..validation.experiment import Extras, Study
-from ..validation.predictions import Key, Scores, fingerprint
+from ..validation.cache import cached_predictions
+from ..validation.executor import Executor
+from ..validation.experiment import Experiment, OwnEstimators
+from ..validation.predictions import Key, Predictions
 from . import record
-from .audit import Audited
-from .checks import Evidence, run_checks
+from .advice import Contest
+from .audit import describe_audit
+from .checks import Subject, run_checks
 from .comparison import compare
-from .decision import decide, least_gain, workload
-from .evaluator import Grader
+from .contenders import Contenders
+from .decision import decide, workload
+from .evaluator import Contender, Evaluator, Graded
 from .importance import drivers
-from .metrics import Sweep
+from .learning_curve import learning_curve
+from .metrics import ThresholdCurve
 from .segments import segment
-from .timeline import learning_curve, timeline
+from .timeline import timeline
 
 
 @dataclass(frozen=True)
 class Analysis:
     results: Results
-    study: Study
-    rule: Rule
+    experiment: Experiment
+    # Gives new rows their probabilities.
+    model: Scorer
+    # Together these give them their flags.
+    scorer: Scorer
+    policy: Policy
     reused: bool
 
 
 def analyse(
-    dataset: Dataset, settings: Settings, extras: Extras, crew: Crew, cache: Path | None = None
+    dataset: Dataset,
+    settings: Settings,
+    own: OwnEstimators,
+    executor: Executor,
+    cache: Path | None = None,
 ) -> Analysis:
     run = record.describe_run(settings)
-    study = Study.design(dataset, settings, extras)
-    # A user's estimator can change without a trace, so its scores are never stored.
-    scores, reused = _scores(study, run, crew, None if extras.models or extras.samplers else cache)
+    experiment = Experiment.design(dataset, settings, own)
+    predictions, reused = cached_predictions(experiment, executor, cache, run.versions)
     with threadpool_limits(1):
-        results, rule = _judge(dataset, settings, study, scores, run)
-    return Analysis(results, study, rule, reused)
+        evaluator = Evaluator.prepare(dataset, experiment, settings)
+        contenders = Contenders.gather(dataset, predictions, settings.scores_cutoff, evaluator)
+        contest = Contest(contenders, evaluator)
+        results = _evaluate(dataset, settings, predictions, contest, run)
+    model, (contender, graded) = contenders.model.scorer, _in_service(contest)
+    # An audit's new rows bring only the audited column, so a better model of ours cannot run.
+    if contest.choice.verdict == "do_not_use" and contender is contenders.model:
+        return Analysis(results, experiment, model, model, contest.baseline_policy(), reused)
+    return Analysis(results, experiment, model, contender.scorer, graded.policy, reused)
 
 
-def _scores(study: Study, run: Run, crew: Crew, cache: Path | None) -> tuple[Scores, bool]:
-    facts = run.versions, study.seed, study.plan.timed, study.probed, study.distinct_rare
-    made_for = fingerprint(study.arrays(), facts, study.common_weight) if cache else ""
-    if cache and (scores := Scores.load(cache, made_for)):
-        return scores, True
-    # Imported here because scikit-learn takes a second to load, and a rebuild can do without it.
-    from ..validation.fits import fit_all
-
-    scores = fit_all(study, crew)
-    if cache:
-        scores.save(cache, made_for)
-    return scores, False
+def _in_service(contest: Contest) -> tuple[Contender, Graded]:
+    """The advised rule, or else the model that the report is about."""
+    choice = contest.choice
+    if choice.contender and choice.graded and choice.reason != "own_model_better":
+        return choice.contender, choice.graded
+    return contest.contenders.model, contest.model
 
 
-def _judge(
-    dataset: Dataset, settings: Settings, study: Study, scores: Scores, run: Run
-) -> tuple[Results, Rule]:
-    grader = Grader.prepare(dataset, study, settings)
-    ledger = grader.ledger
-    members = scores.members()
-    names = list(members)
-    own = grader.calibrate(
-        grader.log_odds(members.values()) if members else np.empty((len(study.rare), 0))
-    )
-    total = own.final.weights.sum() or 1
-    shares = {name: float(w / total) for name, w in zip(names, own.final.weights, strict=True)}
-
-    audited = Audited.find(dataset, grader)
-    chosen = audited.calibrated if audited else own
-    decision, flags = decide(chosen.risks, grader, shares if members or audited else None)
-    audit = None
-    if audited:
-        own_risks = own.risks if members else None
-        audit = audited.judge(settings.scores_cutoff, decision.cutoff, own_risks, grader)
-
-    candidates, rebalancing = compare(scores, grader)
-    lessons, doubling = learning_curve(scores, grader)
-    always = np.broadcast_to(scores.arrays[Key("dummy")], ledger.rare.shape)
+def _evaluate(
+    dataset: Dataset, settings: Settings, predictions: Predictions, contest: Contest, run: Run
+) -> Results:
+    contenders, evaluator = contest.contenders, contest.evaluator
+    prices = record.describe_costs(dataset, settings, evaluator)
+    audit = describe_audit(dataset, contest)
+    decision, advice = decide(contest, prices, audit)
+    candidates, rebalancing = compare(predictions, evaluator)
+    learning, doubling = learning_curve(predictions, evaluator)
+    flags = _in_service(contest)[1].flags
     results = Results(
         run=run,
         data=dataset.profile,
-        costs=record.describe_costs(dataset, settings, grader),
-        validation=record.describe_validation(dataset, grader),
-        dummy=Dummy(**dict(ledger.outcome(always)), roc_auc=Sweep(always, ledger.rare).roc_auc),
+        costs=prices,
+        validation=record.describe_validation(dataset, evaluator),
+        dummy=_dummy(predictions, evaluator),
         candidates=candidates,
         rebalancing=rebalancing,
+        candidates_rate=decision.rate,
         decision=decision,
+        advice=advice,
         audit=audit,
-        anomalies=_anomalies(scores, grader),
-        drivers=drivers(dataset, scores, names, own.final, grader),
-        segments=[segment(name, dataset, flags, grader) for name in dataset.segments],
-        timeline=timeline(dataset, scores, chosen.risks, flags, grader),
-        learning=lessons,
+        anomalies=_anomalies(predictions, evaluator),
+        drivers=drivers(dataset, predictions, contenders.blend, evaluator),
+        segments=[segment(name, dataset, flags, evaluator) for name in dataset.segments],
+        timeline=timeline(dataset, predictions, contest),
+        learning=learning,
         findings=[],
         other_checks=[],
     )
-    scale = audited.scale if audited else None
-    bar = least_gain(ledger, chosen.risks)
-    rule = Rule(
-        names, grader.log_odds, scale, chosen.final, settings.success_rate, ledger.capacity, bar
-    )
-    return run_checks(Evidence(results, dataset, doubling)), rule
+    return run_checks(Subject(results, dataset, doubling))
 
 
-def _anomalies(scores: Scores, grader: Grader) -> list[Workload]:
-    oddness = scores.arrays.get(Key("anomaly"))
-    if oddness is None:
+def _dummy(predictions: Predictions, evaluator: Evaluator) -> Dummy:
+    always = np.broadcast_to(predictions.arrays[Key("dummy")], evaluator.rare.shape).astype(float)
+    graded = evaluator.grade(evaluator.caseload(always), AboveHalf(None))
+    return Dummy(**dict(graded.performance), roc_auc=ThresholdCurve(always, evaluator.rare).roc_auc)
+
+
+def _anomalies(predictions: Predictions, evaluator: Evaluator) -> list[Workload]:
+    if Key("anomaly") not in predictions.arrays:
         return []
-    return workload(grader.ledger, depth(oddness[0, grader.graded], grader.ledger.weights))
+    oddness = predictions.arrays[Key("anomaly")][0, evaluator.graded]
+    caseload = Caseload(oddness, evaluator.costs, evaluator.batches, queue(oddness))
+    return workload(evaluator.pricing, caseload)

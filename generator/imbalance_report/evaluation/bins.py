@@ -1,61 +1,86 @@
-"""A column's values in a few groups, each large enough to publish."""
+"""A column's values in groups, each large enough to publish."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Array
 from ..dataset.features import DAY
-from ..dataset.identifiers import is_personal
+from ..dataset.personal import is_personal
+from ..models.stacker import reweigh
 from ..results import SMALLEST_GROUP, Bin, Unit
 from ..tables.columns import Column
-from .metrics import reweigh
 
 RANGES = 6
+HOUR_EDGES = np.arange(4.0, 24, 4)
+Shape = dict[str, object]
+OTHER, MISSING = -2, -1
 
 
-def split_into_bins(
-    column: Column, values: Array, unit: Unit | None, rare: Array, weight: float, most: int
-) -> list[tuple[Bin, Array]]:
-    """Each bin with its rows. `values` are the column's, or the hours or weekdays drawn from it."""
-    if is_personal(column):
-        return []
-    known = ~np.isnan(values)
-    levels, sizes = np.unique(values[known], return_counts=True)
-    groups: list[tuple[dict[str, object], Array]] = []
-    if column.type.kind == "category":
-        hits = np.bincount(levels.searchsorted(values[known]), rare[known], len(levels))
-        # The levels that move the most cases either way, riskiest first.
-        telling = np.argsort(
-            -abs(hits - sizes * rare.mean()) * (sizes >= SMALLEST_GROUP), kind="stable"
-        )[:most]
-        for level in levels[telling[np.argsort(-(hits / sizes)[telling], kind="stable")]]:
-            label = column.type.labels[int(level)]
-            groups.append(({"kind": "label", "label": label}, values == level))
-    elif len(levels) <= max(most, 7) and (sizes >= SMALLEST_GROUP).all():
-        groups = [({"kind": "value", "low": level}, values == level) for level in levels]
-    elif edges := _edges(values[known], unit):
-        for low, high in zip([None, *edges], [*edges, None], strict=True):
-            inside = (values >= (-np.inf if low is None else low)) & (
-                values < (np.inf if high is None else high)
-            )
-            alone = np.ptp(values[inside]) == 0
-            shown: dict[str, object] = {"kind": "range", "low": low, "high": high}
-            groups.append(({"kind": "value", "low": values[inside][0]} if alone else shown, inside))
+@dataclass(frozen=True)
+class Binning:
+    """`of_row` indexes `shapes`, whose last two are always the other and the missing values."""
 
-    groups = [(shown, rows) for shown, rows in groups if rows.sum() >= SMALLEST_GROUP]
-    if not groups:
-        return []
-    rest = known & ~np.logical_or.reduce([rows for _, rows in groups])
-    groups += [({"kind": "other"}, rest), ({"kind": "missing"}, ~known)]
-    return [
-        (
-            Bin.model_validate(
-                shown | {"rows": rows.sum(), "rate": reweigh(rare[rows].mean(), weight)}
-            ),
-            rows,
-        )
-        for shown, rows in groups
-        if rows.sum() >= SMALLEST_GROUP
-    ]
+    shapes: list[Shape]
+    of_row: Array
+
+    @classmethod
+    def of(cls, column: Column, values: Array, unit: Unit | None, most_values: int) -> Self:
+        """`values` are the column's, or the hours or weekdays drawn from it.
+
+        Every level gets a bin. So does every number, if there are at most `most_values`.
+        """
+        known = ~np.isnan(values)
+        levels, places, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+        shapes: list[Shape]
+        if column.type.kind == "category":
+            shapes = [{"kind": "label", "label": column.type.labels[int(n)]} for n in levels]
+        elif unit == "weekday" or (len(levels) <= most_values and (sizes >= SMALLEST_GROUP).all()):
+            shapes = [{"kind": "value", "low": level} for level in levels]
+        else:
+            edges = _edges(values[known], unit)
+            of_level = np.searchsorted(edges, levels, "right")
+            places, shapes = of_level[places], []
+            for place, (low, high) in enumerate(zip([None, *edges], [*edges, None], strict=True)):
+                inside = levels[of_level == place]
+                whole_range: Shape = {"kind": "range", "low": low, "high": high}
+                shapes.append(
+                    {"kind": "value", "low": inside[0]} if len(inside) == 1 else whole_range
+                )
+        of_row = np.full(len(values), len(shapes) + 1)
+        of_row[known] = places
+        binning = cls([*shapes, {"kind": "other"}, {"kind": "missing"}], of_row)
+        unbounded = shapes == [{"kind": "range", "low": None, "high": None}]
+        hidden = unbounded or is_personal(column)
+        return binning.keeping(np.flatnonzero(binning.named & (not hidden)))
+
+    @property
+    def sizes(self) -> Array:
+        return np.bincount(self.of_row, minlength=len(self.shapes))
+
+    @property
+    def named(self) -> Array:
+        """Which bins may be shown by their value."""
+        named: Array = self.sizes >= SMALLEST_GROUP
+        named[OTHER:] = False
+        return named
+
+    def keeping(self, chosen: Array) -> Self:
+        """These bins, in this order. The rest join the others."""
+        moved = np.full(len(self.shapes), len(chosen))
+        moved[chosen], moved[MISSING] = np.arange(len(chosen)), len(chosen) + 1
+        shapes = [self.shapes[place] for place in chosen]
+        return type(self)([*shapes, *self.shapes[OTHER:]], moved[self.of_row])
+
+    def bins(self, rare: Array, weight: float) -> dict[int, Bin]:
+        """Those that can be shown, by their place. Without a named one, none tells anything."""
+        sizes, hits = self.sizes, np.bincount(self.of_row, rare, len(self.shapes))
+        return {
+            place: Bin.model_validate(shape | {"rows": size, "rate": reweigh(hit / size, weight)})
+            for place, (shape, size, hit) in enumerate(zip(self.shapes, sizes, hits, strict=True))
+            if size >= SMALLEST_GROUP and self.shapes[:OTHER]
+        }
 
 
 def _edges(values: Array, unit: Unit | None) -> list[float]:
@@ -64,7 +89,7 @@ def _edges(values: Array, unit: Unit | None) -> list[float]:
     if len(ordered) < 2 * SMALLEST_GROUP:
         return []
     if unit == "hour":
-        wanted = np.arange(4.0, 24, 4)
+        wanted = HOUR_EDGES
     else:
         quantiles = np.quantile(ordered, np.arange(1, RANGES) / RANGES, method="lower")
         # Where the lowest value fills whole quantiles, the next one up starts a range.

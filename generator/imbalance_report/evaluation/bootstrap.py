@@ -1,56 +1,80 @@
-"""How totals would vary over other samples of the same size: a Bayesian bootstrap of whole units.
+"""How totals would vary over other samples of the same size: a Bayesian bootstrap of whole groups.
 
-Units are pooled at random into a bounded number of buckets, which leaves a total's variance as it
-is and makes a draw equally cheap for any table. All rules share the draws, so gaps are paired.
+Groups are pooled at random into a bounded number of buckets, which makes a draw equally cheap for
+any table. The buckets take no notice of the class, so that the swing in their own size is common to
+all totals and cancels in every ratio. All rules share the draws, so gaps are paired.
 """
+
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
 
 from ..arrays import Array
 
+# These leave about 3% of chance in an interval's width.
 DRAWS = 1_000
-MOST_BUCKETS = 600
+MOST_BUCKETS = 1_000
 
 
 class Bootstrap:
-    def __init__(self, rare: Array, units: Array, fixed_rate: bool, seed: int) -> None:
+    """Draws are `[class, draw]`, the common class first. Only their ratios mean anything."""
+
+    def __init__(self, rare: Array, groups: Array, fixed_rate: bool, seed: int) -> None:
         rng = np.random.default_rng(seed)
-        units = pd.factorize(units)[0]
-        cases = np.bincount(units, rare)
-        bucket = np.empty(len(cases), np.int16)
-        buckets = 0
-        for members in np.flatnonzero(cases), np.flatnonzero(cases == 0):
-            bucket[members] = buckets + rng.permutation(len(members)) % MOST_BUCKETS
-            buckets += min(len(members), MOST_BUCKETS)
-        self.cell = bucket[units] * np.int16(2) + rare
-        self.weights = rng.standard_exponential((buckets, DRAWS))
+        groups = pd.factorize(groups)[0]
+        cases = np.bincount(groups, rare)
+        self.buckets = min(len(cases), MOST_BUCKETS)
+        bucket = (rng.permutation(len(cases)) % self.buckets).astype(np.int16)
+        self.rare, self.bucket, self.fixed_rate = rare, bucket[groups], fixed_rate
+        self.cell = self.bucket + np.int16(self.buckets) * rare
+        self.weights = rng.standard_exponential((self.buckets, DRAWS))
         # Half a row of each class, flagged and not: "caught all 40" does not mean "never misses".
-        self.imagined = rng.gamma(0.5, size=(2, DRAWS, 2))
-        self.sizes = np.bincount(rare, minlength=2)
-        self.scale: Array = np.ones(2)
-        if fixed_rate:
-            self.scale = self.sizes / self._by_class(np.ones(len(rare)), None)
-        # The number of equal units that would be as informative as these.
-        self.witnesses = max(float(cases.sum() ** 2 / (cases**2).sum()), 2.0)
+        self.imagined_flagged, self.imagined_passed = rng.gamma(0.5, size=(2, 2, DRAWS))
+        self.rows = self._sums(None, None) + self.imagined_flagged + self.imagined_passed
+        # The number of equal groups that would be as informative as these (Kish 1965).
+        self.effective_size = max(float(cases.sum() ** 2 / (cases**2).sum()), 2.0)
 
-    def _by_class(self, values: Array, flags: Array | None, means: Array | None = None) -> Array:
-        cells, picked = (self.cell, values) if flags is None else (self.cell[flags], values[flags])
-        sums = np.bincount(cells, picked, 2 * len(self.weights)).reshape(-1, 2)
-        means = sums.sum(0) / self.sizes if means is None else means
-        imagined = self.imagined.sum(0) if flags is None else self.imagined[0]
-        totals: Array = np.column_stack([each @ self.weights for each in sums.T]) + imagined * means
-        return totals
+    @cached_property
+    def scale(self) -> Array:
+        """Brings each class back to its own size, where the rate is known."""
+        sizes = np.bincount(self.rare, minlength=2)[:, None]
+        return sizes / self.rows if self.fixed_rate else np.ones((2, 1))
 
-    def total(self, values: Array, flags: Array | None = None, means: Array | None = None) -> Array:
+    def _sums(self, values: Array | None, flags: Array | None) -> Array:
+        rows = slice(None) if flags is None else flags
+        picked = None if values is None else values[rows]
+        sums = np.bincount(self.cell[rows], picked, 2 * self.buckets).reshape(2, -1)
+        drawn: Array = sums @ self.weights
+        return drawn
+
+    def total(self, values: Array, means: Array, flags: Array | None = None) -> Array:
         """Draws of the sum over the flagged rows, or all. `means` are the values' class means."""
-        totals: Array = (self._by_class(values, flags, means) * self.scale).sum(1)
+        imagined = self.imagined_flagged + (self.imagined_passed if flags is None else 0)
+        totals: Array = (self._sums(values, flags) + imagined * means[:, None]) * self.scale
         return totals
 
-    def bounds(self, draws: Array, level: float) -> tuple[float, float]:
-        """Percentiles, widened as Student's t widens a normal interval when the units are few."""
-        tail, n = (1 + level) / 2, self.witnesses
+    def running_counts(self, first_step: Array, steps: int) -> Array:
+        """`[class, step, draw]`: the rows flagged by each step, given the first step of each."""
+        ever = first_step < steps
+        places = first_step[ever] + steps * self.rare[ever], self.bucket[ever]
+        added = csr_array((np.ones(ever.sum()), places), (2 * steps, self.buckets))
+        counts = (added @ self.weights).reshape(2, steps, DRAWS).cumsum(1)
+        scaled: Array = (counts + self.imagined_flagged[:, None]) * self.scale[:, None]
+        return scaled
+
+    def bounds(self, draws: Array, level: float) -> Array:
+        """Percentiles along the last axis, widened by Student's t where the groups are few."""
+        tail, n = (1 + level) / 2, self.effective_size
         widen = stdtrit(n - 1, tail) / ndtri(tail) * np.sqrt((n + 1) / (n - 1))
-        low, middle, high = np.quantile(draws, [1 - tail, 0.5, tail])
-        return middle - widen * (middle - low), middle + widen * (high - middle)
+        places = (np.array([1 - tail, 0.5, tail]) * (DRAWS - 1)).round().astype(int)
+        low, middle, high = np.moveaxis(np.sort(draws)[..., places], -1, 0)
+        return np.array([middle - widen * (middle - low), middle + widen * (high - middle)])
+
+
+def spanning(bootstraps: list[Bootstrap], draws: list[Array], level: float) -> tuple[Array, Array]:
+    """The interval that spans those of all the ways in which rows depend on each other."""
+    bounds = np.array([b.bounds(d, level) for b, d in zip(bootstraps, draws, strict=True)])
+    return bounds[:, 0].min(0), bounds[:, 1].max(0)

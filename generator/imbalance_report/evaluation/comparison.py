@@ -1,84 +1,90 @@
 """Every model under every strategy, at 0.5 and at its own cut-off."""
 
-from typing import Literal
-
 import numpy as np
 from scipy.special import logit
 
-from ..arrays import Array
-from ..results import Candidate, Trial
-from ..validation.predictions import UNTREATED, Key, Scores
+from ..models.scorers import Blend
+from ..models.stacker import LEAST_RISK, LogOdds, reweigh
+from ..policy.policies import AboveHalf
+from ..results import Candidate, PerformanceByFold, Rebalancing
+from ..validation.predictions import UNTREATED, Key, Predictions
 from . import metrics
-from .evaluator import Calibrated, Grader
+from .cost_evaluator import Draws
+from .evaluator import Evaluator, Graded
 
 # About ten comparisons are made at once, so each must be surer than 95%.
 SURE = 0.99
-Answer = Literal["helped", "helped_weaker", "no_gain", "untested"]
 
 
-def compare(scores: Scores, grader: Grader) -> tuple[list[Candidate], Answer]:
+def compare(predictions: Predictions, evaluator: Evaluator) -> tuple[list[Candidate], Rebalancing]:
     """The candidates, and the answer to "did rebalancing help?"."""
-    ledger = grader.ledger
-    graded = {key: _grade(key, scores.arrays[key], grader) for key in scores.candidates
-              if key in scores.arrays}  # fmt: skip
-    draws = {key: ledger.draws(flags) for key, (_, flags) in graded.items()}
-    by_cost = sorted(graded, key=lambda key: -ledger.gains[graded[key][1]].sum())
-    candidates = []
-    for key in scores.candidates:
+    graded, draws, costs = {}, {}, {}
+    for key in predictions.candidates:
+        if key in predictions.arrays:
+            graded[key], draws[key], costs[key] = _grade(key, predictions, evaluator)
+    by_cost = sorted(costs, key=costs.__getitem__)
+
+    def against(key: Key, rival: Key) -> str:
+        return evaluator.pricing.compare(draws[key], draws[rival], SURE)
+
+    candidates, comparisons = [], {}
+    for key in predictions.candidates:
         if key not in graded:
-            why = scores.failures[key]._asdict()
+            why = predictions.failures[key]._asdict()
             candidates.append(Candidate(model=key.model, strategy=key.variant, **why))
             continue
-        untreated = key._replace(variant=UNTREATED)
-        standing = None
-        if key != untreated and untreated in draws:
-            standing = ledger.standing(draws[key], draws[untreated], SURE)
-        tied = "worse" not in (standing, ledger.standing(draws[key], draws[by_cost[0]], SURE))
-        update = {"against_untreated": standing, "tied_with_best": tied}
-        candidates.append(graded[key][0].model_copy(update=update))
+        if (untreated := key._replace(variant=UNTREATED)) in graded.keys() - {key}:
+            comparisons[key] = against(key, untreated)
+        tied = "worse" not in (comparisons.get(key), against(key, by_cost[0]))
+        update = {"against_untreated": comparisons.get(key), "tied_with_best": tied}
+        candidates.append(graded[key].model_copy(update=update))
 
-    standings = {Key("candidate", c.model, c.strategy): c.against_untreated for c in candidates}
-    helped = [key for key, standing in standings.items() if standing == "better"]
-    if not any(standings.values()):
-        return candidates, "untested"
+    helped = [key for key, comparison in comparisons.items() if comparison == "better"]
     if not helped:
-        return candidates, "no_gain"
-    best_untreated = draws[next(key for key in by_cost if key.variant == UNTREATED)]
-    outright = any(ledger.standing(draws[key], best_untreated, SURE) == "better" for key in helped)
+        return candidates, "no_gain" if comparisons else "untested"
+    best_untreated = next(key for key in by_cost if key.variant == UNTREATED)
+    outright = any(against(key, best_untreated) == "better" for key in helped)
     return candidates, "helped" if outright else "helped_weaker"
 
 
-def _grade(key: Key, scores: Array, grader: Grader) -> tuple[Candidate, Array]:
-    calibrated = grader.calibrate(grader.log_odds([scores.mean(0)]))
-    flags = grader.ledger.flags(calibrated.risks)
-    scores = scores[:, grader.graded]
+def _grade(
+    key: Key, predictions: Predictions, evaluator: Evaluator
+) -> tuple[Candidate, Draws, float]:
+    risks, experiment = predictions.arrays[key], evaluator.experiment
+    scorer = Blend([key.model], LogOdds.around(experiment.rare), experiment.common_weight)
+    calibrated = evaluator.cross_validate(scorer, scorer.log_odds.transform([risks.mean(0)]))
+    at_own = evaluator.grade(calibrated.caseload)
+    # Uncalibrated risks, as they would be on data at the real rate. Balancing forgets any rate.
+    weight = 1.0 if predictions.balanced(key.variant) else experiment.common_weight
+    raw = reweigh(risks[:, evaluator.graded], weight)
+    at_half = evaluator.grade(evaluator.caseload(raw.mean(0)), AboveHalf(evaluator.capacity))
+    cutoff = _own_cutoff(scorer, evaluator)
     candidate = Candidate(
         model=key.model,
         strategy=key.variant,
         status="ok",
-        at_half=_trial(scores.mean(0) > 0.5, grader),
-        at_own=_trial(flags, grader),
-        own_cutoff=_own_cutoff(calibrated, grader),
-        # A candidate learned the file's rate, so its risks are judged against that.
-        **dict(grader.rank(scores, risk_weight=1.0)),
+        at_half=_by_fold(at_half, evaluator),
+        at_own=_by_fold(at_own, evaluator),
+        own_cutoff=None if cutoff is None else reweigh(cutoff, weight),
+        **dict(evaluator.rank(raw)),
     )
-    return candidate, flags
+    return candidate, at_own.draws, at_own.performance.cost
 
 
-def _trial(flags: Array, grader: Grader) -> Trial:
-    ledger = grader.ledger
+def _by_fold(graded: Graded, evaluator: Evaluator) -> PerformanceByFold:
+    flags, pricing = graded.flags, evaluator.pricing
     by_fold = (
-        metrics.rates(*metrics.confusion(flags[rows], ledger.rare[rows], ledger.common_weight))
-        | {"cost": ledger.cost_on(flags, rows)}
-        for rows in grader.folds[0]
+        metrics.rates(*metrics.confusion(flags[rows], pricing.rare[rows], pricing.common_weight))
+        | {"cost": pricing.cost_on(flags, rows)}
+        for rows in evaluator.folds[0]
     )
-    return Trial(**dict(ledger.outcome(flags)), spread=metrics.spread(by_fold))
+    return PerformanceByFold(**dict(graded.performance), spread=metrics.spread(by_fold))
 
 
-def _own_cutoff(calibrated: Calibrated, grader: Grader) -> float | None:
+def _own_cutoff(scorer: Blend, evaluator: Evaluator) -> float | None:
     """The cost-chosen cut-off on the candidate's own, uncalibrated scale."""
-    cutoff, blend = grader.ledger.costs.cutoff(), calibrated.final
-    if cutoff is None or grader.ledger.capacity or not blend.weights[0]:
+    cutoff = evaluator.costs.cutoff()
+    if cutoff is None or evaluator.capacity or not scorer.coef_[0]:
         return None
-    odds = logit(np.clip(cutoff, 1e-12, 1 - 1e-12))
-    return grader.log_odds.undo((odds - blend.offset) / blend.weights[0])
+    odds = logit(np.clip(cutoff, LEAST_RISK, 1 - LEAST_RISK))
+    return scorer.log_odds.inverse_transform((odds - scorer.intercept_) / scorer.coef_[0])

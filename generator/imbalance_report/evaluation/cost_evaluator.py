@@ -1,34 +1,33 @@
-"""The graded rows with their costs: what any rule would have caught, cost and saved."""
+"""The graded rows with their costs: what any flags would have caught, cost and saved."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array
-from ..policy.costs import Costs, depth
-from ..results import Baseline, Counts, Interval, Outcome, Standing
+from ..policy.costs import Costs
+from ..results import Baseline, Bill, Comparison, Counts, Interval, Performance, Span
 from . import metrics
-from .bootstrap import Bootstrap
+from .bootstrap import Bootstrap, spanning
+from .savings import Totals
 
+CONFIDENCE = 0.95
 # A gap in savings this small is a tie, however sure it is.
 TRIVIAL = 0.005
+# For each bootstrap, the savings as a share and per case.
 Draws = list[tuple[Array, Array]]
 
 
-@dataclass(frozen=True)
-class Ledger:
+@dataclass(frozen=True, eq=False)
+class CostEvaluator:
     rare: Array
     costs: Costs
     common_weight: float
-    capacity: float | None
-    # Under time order each period has its own capacity. Otherwise all rows are one period.
-    periods: list[Array | slice]
-    # One for each way in which rows depend on each other. An interval spans them all.
+    # The share of the cases that acting without a model can reach.
+    reach: float
+    # One for each way in which rows depend on each other.
     bootstraps: list[Bootstrap]
-
-    def under(self, costs: Costs | None = None, capacity: float | None = None) -> "Ledger":
-        return replace(self, costs=costs or self.costs, capacity=capacity or self.capacity)
 
     @cached_property
     def weights(self) -> Array:
@@ -45,47 +44,35 @@ class Ledger:
         return np.where(self.rare, self.costs.benefit, -self.common_weight * self.costs.false_alarm)
 
     @cached_property
-    def _totals(self) -> tuple[float, float, float]:
-        return float(self.weights.sum()), float(self.losses.sum()), float(self.gains.sum())
+    def totals(self) -> Totals:
+        return Totals(self.weights.sum(), self.losses.sum(), self.gains.sum())
 
     @cached_property
-    def _drawn_totals(self) -> list[list[Array]]:
+    def _class_means(self) -> Totals:
+        sizes = np.bincount(self.rare, minlength=2)
         parts = self.weights, self.losses, self.gains
-        return [[bootstrap.total(part) for part in parts] for bootstrap in self.bootstraps]
+        return Totals(*(np.bincount(self.rare, part, 2) / sizes for part in parts))
 
     @cached_property
-    def _mean_gains(self) -> Array:
-        return np.array([self.gains[~self.rare].mean(), self.gains[self.rare].mean()])
+    def _drawn_totals(self) -> list[Totals]:
+        parts = list(zip((self.weights, self.losses, self.gains), self._class_means, strict=True))
+        return [Totals(*(each.total(*part).sum(0) for part in parts)) for each in self.bootstraps]
 
-    def no_model_costs(self) -> tuple[Baseline, float, float, float]:
-        """The cheaper no-model rule, then the cost per case of it, of nobody and of everybody."""
-        cases, losses, gains = self._totals
-        name: Baseline = "everybody" if (self.capacity or 1) == 1 else "random"
-        best = losses - self._blind_gain(np.array(gains))
-        name = name if gains > 1e-9 * losses else "nobody"
-        return name, max(float(best), 0) / cases, losses / cases, max(losses - gains, 0) / cases
+    @property
+    def baseline(self) -> Baseline:
+        """The cheaper way to do without a model."""
+        if not self.totals.baseline_gain(self.reach):
+            return "nobody"
+        return "everybody" if self.reach == 1 else "random"
 
-    def _blind_gain(self, gains: Array) -> Array:
-        """Without a model one can flag everybody, or under a limit as many as it allows."""
-        return np.maximum(gains, 0) * (self.capacity or 1)
-
-    def _saved(
-        self, gained: Array, cases: Array, losses: Array, gains: Array
-    ) -> tuple[Array, Array]:
-        """Against the cheaper no-model rule: as a share of its cost, and per case."""
-        blind = self._blind_gain(gains)
-        baseline, saved = losses - blind, gained - blind
-        saved = np.where(abs(saved) > 1e-9 * losses, saved, 0.0)
-        payable = baseline > 1e-9 * losses
-        return np.where(payable, saved / np.where(payable, baseline, 1), 0.0), saved / cases
-
-    def savings(self, flags: Array) -> float:
-        return float(self._saved(self.gains[flags].sum(), *map(np.array, self._totals))[0])
+    def cost(self, gained: float) -> float:
+        """For each case."""
+        return float(max(self.totals.losses - gained, 0) / self.totals.cases)
 
     def savings_on(self, flags: Array, rows: Array) -> float | None:
         """On some rows, against the no-model rule that is cheaper on all of them."""
         gains = self.gains[rows]
-        blind = 0 if self.no_model_costs()[0] == "nobody" else gains.sum() * (self.capacity or 1)
+        blind = 0 if self.baseline == "nobody" else gains.sum() * self.reach
         baseline = self.losses[rows].sum() - blind
         return float((gains[flags[rows]].sum() - blind) / baseline) if baseline > 0 else None
 
@@ -93,62 +80,87 @@ class Ledger:
         cost = self.losses[rows].sum() - self.gains[rows][flags[rows]].sum()
         return float(max(cost, 0) / self.weights[rows].sum())
 
-    def depth(self, risks: Array) -> Array:
-        """Each row's place in the queue for review, as a share of the cases."""
-        priority = self.costs.gain(risks) if self.costs.per_row else risks
-        reached = np.empty(len(risks))
-        for rows in self.periods if self.capacity else [slice(None)]:
-            reached[rows] = depth(priority[rows], self.weights[rows])
-        return reached
-
-    def flags(self, risks: Array, reached: Array | None = None) -> Array:
-        """The cheapest rule: flag where that is expected to pay, best first, up to the limit."""
-        pays: Array = self.costs.gain(risks) > 0
-        if self.capacity:
-            pays &= (self.depth(risks) if reached is None else reached) <= self.capacity
-        return pays
-
     def counts(self, flags: Array) -> Counts:
-        caught, missed, alarms, cleared = metrics.confusion(flags, self.rare, self.common_weight)
-        return Counts(
-            caught=round(caught),
-            missed=round(missed),
-            false_alarms=round(alarms),
-            cleared=round(alarms + cleared) - round(alarms),
-        )
+        return whole_counts(*metrics.confusion(flags, self.rare, self.common_weight))
 
-    def draws(self, flags: Array) -> Draws:
-        """For each bootstrap, the savings as a share and per case."""
-        return [
-            self._saved(bootstrap.total(self.gains, flags, self._mean_gains), *totals)
-            for bootstrap, totals in zip(self.bootstraps, self._drawn_totals, strict=True)
-        ]
+    def draws(self, flags: Array, shadow_price: float = 0.0) -> Draws:
+        """`shadow_price` is the worth of the last place in a list that the capacity fills."""
+        means, drawn = self._class_means, []
+        for bootstrap, totals in zip(self.bootstraps, self._drawn_totals, strict=True):
+            gained = bootstrap.total(self.gains, means.gains, flags).sum(0)
+            if shadow_price:
+                flagged = bootstrap.total(self.weights, means.cases, flags).sum(0)
+                share = self.weights[flags].sum() / self.totals.cases
+                gained = totals.within_limit(gained, flagged, share, shadow_price)
+            drawn.append(totals.saved(gained, self.reach))
+        return drawn
 
-    def _bounds(self, draws: list[Array], level: float) -> tuple[float, float]:
-        bounds = [b.bounds(d, level) for b, d in zip(self.bootstraps, draws, strict=True)]
-        return min(low for low, _ in bounds), max(high for _, high in bounds)
+    def _interval(self, value: float, draws: list[Array], most: float = np.inf) -> Interval:
+        low, high = spanning(self.bootstraps, draws, CONFIDENCE)
+        return Interval(value=value, low=min(low, value), high=max(min(high, most), value))
 
-    def outcome(self, flags: Array) -> Outcome:
-        cases, losses, _ = self._totals
+    def performance(self, flags: Array, draws: Draws) -> Performance:
         gained = self.gains[flags].sum()
-        values = self._saved(gained, *map(np.array, self._totals))
-        intervals = []
-        for value, draws in zip(values, zip(*self.draws(flags), strict=True), strict=True):
-            low, high = self._bounds(list(draws), 0.95)
-            intervals.append(Interval(value=value, low=min(low, value), high=max(high, value)))
-        savings, saved = intervals
-        return Outcome.model_validate(
+        share, per_case = map(float, self.totals.saved(gained, self.reach))
+        return Performance.model_validate(
             dict(self.counts(flags))
             | metrics.rates(*metrics.confusion(flags, self.rare, self.common_weight))
             | {
-                "cost": max(losses - gained, 0) / cases,
-                "savings": savings.model_copy(update={"high": min(savings.high, 1.0)}),
-                "saved": saved,
+                "cost": self.cost(gained),
+                "savings": self._interval(share, [each for each, _ in draws], most=1.0),
+                "saved": self._interval(per_case, [each for _, each in draws]),
             }
         )
 
-    def standing(self, own: Draws, rival: Draws, level: float = 0.95) -> Standing:
+    def false_alarms(self, flags: Array, capacity: float | None) -> Interval:
+        """Their likely number among as many new cases."""
+        cases, means = self.totals.cases, self._class_means.cases
+        draws = [
+            bootstrap.total(self.weights, means, flags)[0] * cases / totals.cases
+            for bootstrap, totals in zip(self.bootstraps, self._drawn_totals, strict=True)
+        ]
+        found = self._interval(self.counts(flags).false_alarms, draws, (capacity or 1) * cases)
+        return found.model_copy(update={"low": max(found.low, 0)})
+
+    def bill(self, flags: Array, share: float = 1.0) -> dict[str, float]:
+        """The sums of a `Bill`, for acting on a share of the flagged cases."""
+        each, caught = share / self.totals.cases, flags & self.rare
+        stake = self.losses[caught].sum() * each
+        return {
+            "at_stake": self.cost(0),
+            "caught_stake": stake,
+            "averted": stake * self.costs.success_rate,
+            "catch_cost": (caught * self.costs.catch).sum() * each,
+            "false_alarm_cost": abs(self.gains[flags & ~self.rare].sum()) * each,
+            "baseline_gain": self.totals.baseline_gain(self.reach) / self.totals.cases,
+        }
+
+    def compare(self, own: Draws, rival: Draws, level: float = CONFIDENCE) -> Comparison:
         """Whether one rule is clearly cheaper than another on the same rows."""
-        pairs = zip(own, rival, strict=True)
-        low, high = self._bounds([ours[0] - theirs[0] for ours, theirs in pairs], level)
+        gaps = [ours[0] - theirs[0] for ours, theirs in zip(own, rival, strict=True)]
+        low, high = spanning(self.bootstraps, gaps, level)
         return "better" if low > TRIVIAL else "worse" if high < -TRIVIAL else "tie"
+
+    def cheapest_between(self, bill: Bill) -> Span:
+        """The multiples of the miss cost at which fixed flags cost no more than either baseline."""
+        everybody = self.bill(np.ones(len(self.rare), bool), self.reach)
+        blind = everybody["averted"], everybody["catch_cost"] + everybody["false_alarm_cost"]
+        low, high = 0.0, np.inf
+        for averted, acting in (0.0, 0.0), blind:
+            # The lead over this rival is `factor * slope - extra`.
+            slope = bill.averted - averted
+            extra = bill.catch_cost + bill.false_alarm_cost - acting
+            if slope and not np.isclose(bill.averted, averted, atol=0):
+                edge = extra / slope
+                low, high = (max(low, edge), high) if slope > 0 else (low, min(high, edge))
+        return Span(low=low or None, high=None if high == np.inf else high)
+
+
+def whole_counts(caught: float, missed: float, alarms: float, cleared: float) -> Counts:
+    """Rounded so that each class keeps its size."""
+    return Counts(
+        caught=round(caught),
+        missed=round(caught + missed) - round(caught),
+        false_alarms=round(alarms),
+        cleared=round(alarms + cleared) - round(alarms),
+    )

@@ -1,45 +1,65 @@
-"""Which of the user's columns the model leans on, measured on held-out rows."""
+"""Which of the user's columns the model leans on: permutation importance on held-out rows."""
 
 import numpy as np
 
 from ..dataset.dataset import Dataset
 from ..dataset.features import measure
-from ..models.stacker import Blend
-from ..results import Driver
-from ..validation.predictions import Scores
-from .bins import split_into_bins
-from .evaluator import Grader
-from .metrics import Sweep, chance_error, roc_auc
+from ..models.scorers import Blend
+from ..results import Bin, Driver, Unit
+from ..validation.predictions import Predictions
+from .bins import Binning
+from .contenders import SKILL
+from .evaluator import Evaluator
+from .metrics import ThresholdCurve, standard_errors_above_chance
 
-MOST_DRIVERS = 8
+# More than a reader takes in.
+MOST_DRIVERS, MOST_BINS = 8, 7
+# Less would be printed as 0%.
 LEAST_IMPORTANCE = 0.005
 
 
 def drivers(
-    dataset: Dataset, scores: Scores, members: list[str], blend: Blend, grader: Grader
+    dataset: Dataset, predictions: Predictions, blend: Blend, evaluator: Evaluator
 ) -> list[Driver]:
     """Importance is the share of the model's lead over chance that shuffling a column removes."""
-    probes = scores.of_kind("probe")
-    if not members or any(
-        probes.get(name, np.empty(0)).shape[-1] != probes[""].size for name in members
+    permuted = predictions.of_kind("permuted")
+    sampled = permuted.get("", np.empty((1, 0)))[0]
+    if not blend.members or any(
+        permuted.get(name, np.empty(0)).shape[-1] != len(sampled) for name in blend.members
     ):
         return []
-    graded = grader.graded[probes[""][0]]
-    rare = dataset.rare[probes[""][0]][graded]
-    intact, *shuffled = blend(grader.log_odds(probes[name][:, graded] for name in members))
-    lead = (roc_auc(intact, rare) or 0.5) - 0.5
-    if lead <= 2 * chance_error(rare):
+    graded = evaluator.graded[sampled]
+    rare = dataset.rare[sampled][graded]
+    inputs = blend.log_odds.transform(permuted[name][:, graded] for name in blend.members)
+    intact, *shuffled = blend.predict(inputs)
+    if standard_errors_above_chance(intact, rare) <= SKILL:
         return []
-    lost = [min(1 - (Sweep(risks, rare).roc_auc - 0.5) / lead, 1.0) for risks in shuffled]
-    ranked = sorted(zip(grader.study.probed, lost, strict=True), key=lambda pair: -pair[1])
+    lead = ThresholdCurve(intact, rare).roc_auc - 0.5
+    lost = [min(1 - (ThresholdCurve(risks, rare).roc_auc - 0.5) / lead, 1.0) for risks in shuffled]
+    ranked = sorted(zip(evaluator.experiment.permuted, lost, strict=True), key=lambda p: -p[1])
     found = []
     for name, importance in ranked[:MOST_DRIVERS]:
         if importance >= LEAST_IMPORTANCE:
-            layout = dataset.layout
-            unit = next((each.unit for each in layout.measures if each.column == name), None)
-            values = measure(dataset.columns, name, unit, layout.time)
-            weight = grader.ledger.common_weight
-            bins = split_into_bins(dataset.columns[name], values, unit, dataset.rare, weight, 7)
-            shown = [each for each, _ in bins]
-            found.append(Driver(column=name, importance=importance, unit=unit, bins=shown))
+            unit, bins = _rates(dataset, name, evaluator.experiment.common_weight)
+            found.append(Driver(column=name, importance=importance, unit=unit, bins=bins))
     return found
+
+
+def _rates(dataset: Dataset, name: str, weight: float) -> tuple[Unit | None, list[Bin]]:
+    """The outcome's rate by the column's values. A time is split in the way that tells more."""
+    column, layout, rare = dataset.columns[name], dataset.layout, dataset.rare
+    views = []
+    for unit in [each.unit for each in layout.measures if each.column == name] or [None]:
+        values = measure(dataset.columns, name, unit, layout.time)
+        binning = Binning.of(column, values, unit, MOST_BINS)
+        sizes = binning.sizes
+        excess = np.bincount(binning.of_row, rare, len(sizes)) - sizes * rare.mean()
+        if column.type.kind == "category":
+            # The levels that move the most cases either way, riskiest first.
+            named = np.flatnonzero(binning.named)
+            telling = named[np.argsort(-abs(excess[named]), kind="stable")[:MOST_BINS]]
+            riskiest = np.argsort(-excess[telling] / sizes[telling], kind="stable")
+            binning = binning.keeping(telling[riskiest])
+        views.append(((excess**2 / np.maximum(sizes, 1)).sum(), unit, binning))
+    _, unit, binning = max(views, key=lambda view: view[0])
+    return unit, list(binning.bins(rare, weight).values())

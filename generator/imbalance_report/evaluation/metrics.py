@@ -8,15 +8,23 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..arrays import Array
+from ..models.stacker import reweigh
 from ..results import SMALLEST_GROUP, Interval, Line, Ranking, RiskBand, Spread
 
+# Enough for a smooth line on a phone.
 CURVE_POINTS = 40
+# A band of risk needs about this many cases for its rate to mean anything.
+CASES_PER_BAND, MOST_BANDS = 20, 8
 
 
-class Sweep:
-    """What is flagged as the cut-off falls past each rare row's score. Ties fall together."""
+class ThresholdCurve:
+    """What is flagged as the cut-off falls past each rare row's score. Ties fall together.
+
+    A row with no score comes last.
+    """
 
     def __init__(self, scores: Array, rare: Array, weight: float = 1.0) -> None:
+        scores = np.nan_to_num(scores, nan=-np.inf)
         cases, common = np.sort(scores[rare]), np.sort(scores[~rare])
         self.recall = (1 - cases.searchsorted(cases) / len(cases))[::-1]
         self.alarm_rate = (1 - common.searchsorted(cases) / len(common))[::-1]
@@ -42,12 +50,17 @@ def has_both(rare: Array) -> bool:
 
 
 def roc_auc(scores: Array, rare: Array) -> float | None:
-    return Sweep(scores, rare).roc_auc if has_both(rare) else None
+    return ThresholdCurve(scores, rare).roc_auc if has_both(rare) else None
 
 
-def chance_error(rare: Array) -> float:
-    """The standard error of the ROC AUC of scores that know nothing."""
-    return float(np.sqrt((len(rare) + 1) / (12 * max(rare.sum() * (~rare).sum(), 1))))
+def standard_errors_above_chance(scores: Array, rare: Array) -> float:
+    """How far the ROC AUC is from 0.5, in standard errors of scores that know nothing."""
+    if not has_both(rare):
+        return 0.0
+    # Equal scores cannot be out of order, which leaves less to chance.
+    ties = np.unique(scores, return_counts=True)[1] / len(rare)
+    variance = (len(rare) + 1) * (1 - (ties**3).sum()) / (12 * rare.sum() * (~rare).sum())
+    return float((ThresholdCurve(scores, rare).roc_auc - 0.5) / np.sqrt(variance or 1))
 
 
 def weighted_mean(values: Array, rare: Array, weight: float) -> float:
@@ -91,15 +104,10 @@ def wilson(hits: float, trials: float, z: float = 1.96) -> Interval:
     return Interval(value=share, low=max(centre - half, 0), high=min(centre + half, 1))
 
 
-def reweigh(rate: float, weight: float) -> float:
-    """A rate in the file, as it is where common rows are `weight` times as many."""
-    return rate / (rate + weight * (1 - rate))
-
-
 def calibration(risks: Array, rare: Array, weight: float) -> list[RiskBand]:
     """Predicted against observed, in bands that each expect about as many cases."""
     ordered = np.sort(risks)
-    count = int(np.clip(rare.sum() // 20, 2, 8))
+    count = int(np.clip(rare.sum() // CASES_PER_BAND, 2, MOST_BANDS))
     expected = np.cumsum(ordered, dtype=float)
     edges = np.unique(ordered[expected.searchsorted(expected[-1] * np.arange(1, count) / count)])
     band = edges.searchsorted(risks) * 2 + rare
@@ -116,34 +124,33 @@ def calibration(risks: Array, rare: Array, weight: float) -> list[RiskBand]:
 
 
 def rank(
-    scores: Array, rare: Array, folds: list[Array], weight: float, risk_weight: float | None
+    scores: Array, rare: Array, folds: list[Array], weight: float, probabilities: bool
 ) -> Ranking:
     """Scores are `[repeat, row]`, and `folds` index the flattened array.
 
-    Measures pool the folds, since a fold with few rare rows overstates average precision. With
-    `risk_weight`, scores are read as probabilities for a world where a common row weighs that much.
+    Measures pool the folds, since a fold with few rare rows overstates average precision.
     """
     flat, outcomes, pooled = scores.ravel(), np.tile(rare, len(scores)), scores.mean(0)
 
-    def measure(rows: Array) -> dict[str, float | None]:
-        values, cases = flat[rows], outcomes[rows]
-        sweep = Sweep(values, cases, weight) if has_both(cases) else None
-        errors = (values.astype(float) - cases) ** 2 if risk_weight else None
+    def measure(values: Array, cases: Array) -> dict[str, float | None]:
+        curve = ThresholdCurve(values, cases, weight) if has_both(cases) else None
+        scored = ~np.isnan(values) & probabilities
+        errors = (values[scored].astype(float) - cases[scored]) ** 2
         return {
-            "roc_auc": sweep.roc_auc if sweep else None,
-            "average_precision": sweep.average_precision if sweep else None,
-            "brier": None if errors is None else weighted_mean(errors, cases, risk_weight or 1),
+            "roc_auc": curve.roc_auc if curve else None,
+            "average_precision": curve.average_precision if curve else None,
+            "brier": weighted_mean(errors, cases[scored], weight) if scored.any() else None,
         }
 
-    spreads, sweep = spread(map(measure, folds)), Sweep(pooled, rare, weight)
-    errors = (pooled.astype(float) - rare) ** 2 if risk_weight else None
-    return Ranking(
-        roc_auc=sweep.roc_auc,
-        average_precision=sweep.average_precision,
-        brier=None if errors is None else weighted_mean(errors, rare, risk_weight or 1),
-        spread=spreads,
-        precision_recall=sweep.line(sweep.recall, sweep.precision),
-        roc=[(0, 0), *sweep.line(sweep.alarm_rate, sweep.recall), (1, 1)],
-        mean_risk=weighted_mean(pooled, rare, risk_weight) if risk_weight else None,
-        calibration=calibration(pooled, rare, risk_weight) if risk_weight else [],
+    curve, scored = ThresholdCurve(pooled, rare, weight), ~np.isnan(pooled) & probabilities
+    risks = pooled[scored], rare[scored], weight
+    return Ranking.model_validate(
+        measure(pooled, rare)
+        | {
+            "spread": spread(measure(flat[rows], outcomes[rows]) for rows in folds),
+            "precision_recall": curve.line(curve.recall, curve.precision),
+            "roc": [(0, 0), *curve.line(curve.alarm_rate, curve.recall), (1, 1)],
+            "mean_risk": weighted_mean(*risks) if scored.any() else None,
+            "calibration": calibration(*risks) if scored.any() else [],
+        }
     )

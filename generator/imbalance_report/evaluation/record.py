@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..dataset.dataset import Dataset
 from ..results import Price, Prices, Run, Validation
 from ..settings import Question, Reading, Settings
-from .evaluator import Grader
+from .evaluator import Evaluator
 
 LIBRARIES = ("imbalance-report", "scikit-learn", "imbalanced-learn", "pandas", "numpy", "scipy")
 
@@ -23,8 +23,8 @@ def describe_run(settings: Settings) -> Run:
     return Run(date=date.today().isoformat(), options=options, versions=versions)
 
 
-def describe_costs(dataset: Dataset, settings: Settings, grader: Grader) -> Prices:
-    rare, costs, sources = grader.ledger.rare, grader.ledger.costs, dataset.costs
+def describe_costs(dataset: Dataset, settings: Settings, evaluator: Evaluator) -> Prices:
+    rare, costs, sources = evaluator.rare, evaluator.costs, dataset.costs
 
     def price(source: float | str, amounts: Array, rows: Array) -> Price:
         if isinstance(source, str):
@@ -38,21 +38,22 @@ def describe_costs(dataset: Dataset, settings: Settings, grader: Grader) -> Pric
         success_rate=settings.success_rate,
         capacity=settings.capacity,
         assumed=settings.cost_miss is None,
+        batch=round(evaluator.batch_size) if evaluator.batch_size else None,
     )
 
 
-def describe_validation(dataset: Dataset, grader: Grader) -> Validation:
-    study, screened = grader.study, dataset.screened
-    sampled = [int(np.sum(~study.rare[s.train])) for s in study.plan.splits if s.kept < 1]
+def describe_validation(dataset: Dataset, evaluator: Evaluator) -> Validation:
+    experiment, roles = evaluator.experiment, dataset.roles
+    sampled = [int(np.sum(~experiment.rare[s.train])) for s in experiment.cv.splits if s.kept < 1]
     return Validation(
-        folds=len(study.plan.folds),
-        repeats=len(study.plan.fold),
-        tested_rows=len(grader.ledger.rare),
-        tested_rare=grader.ledger.rare.sum(),
-        distinct_rare=study.distinct_rare,
-        group=screened.group,
-        groups=dataset.columns[screened.group].levels if screened.group else None,
-        time=screened.time if study.plan.timed else None,
-        copies=len(study.rare) - screened.copies.max() - 1,
-        common_sampled=max(sampled) if sampled and study.probed else None,
+        folds=len(experiment.cv.folds),
+        repeats=len(experiment.cv.fold),
+        tested_rows=len(evaluator.rare),
+        tested_rare=evaluator.rare.sum(),
+        distinct_rare=experiment.independent_cases,
+        group=roles.group,
+        groups=dataset.columns[roles.group].levels if roles.group else None,
+        time=roles.time if experiment.cv.timed else None,
+        copies=len(experiment.rare) - roles.copies.max() - 1,
+        common_sampled=max(sampled) if sampled and experiment.permuted else None,
     )

@@ -1,63 +1,125 @@
-"""How the recommended rule serves each group."""
+"""How the rule serves each group. Every group is tested, and only then is the table shortened."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from ..arrays import Array
 from ..dataset.dataset import Dataset
-from ..results import Interval, Segment, Served, Unit
-from .bins import split_into_bins
-from .evaluator import Grader
+from ..results import Interval, Segment, SegmentMetrics, Unit
+from ..validation.sample_size import design_effect
+from .bins import OTHER, Binning
+from .evaluator import Evaluator
 from .metrics import wilson
 
 MOST_GROUPS = 20
+# The chance of naming any group by mistake, however many there are.
+FALSE_FINDINGS = 0.05
+# A gap that a reader would call plain: ten points, or half as many false alarms again.
+PLAIN_GAP, PLAIN_RATIO = 0.1, 1.5
+# A gap that is not beyond chance is pointed out only if it rests on this many rows.
+FEWEST_FOR_A_HINT = 10
+Measure = Literal["recall", "false_alarm_rate"]
 
 
-def segment(name: str, dataset: Dataset, flags: Array, grader: Grader) -> Segment:
-    column, rare = dataset.columns[name], grader.ledger.rare
+@dataclass(frozen=True)
+class Errors:
+    """For each bin, the rule's mistakes on one class, and how many independent rows they are of."""
+
+    wrong: Array
+    rows: Array
+    effective: Array
+
+    @classmethod
+    def count(cls, binning: Binning, rows: Array, wrong: Array, groups: Array) -> Self:
+        bins, wrong, groups = binning.of_row[rows], wrong[rows], pd.factorize(groups[rows])[0]
+        width = len(binning.shapes)
+        sizes = np.bincount(bins, minlength=width)
+        # Kish's design effect for each bin, from the likeness within groups over all of them.
+        typical = (np.bincount(groups) ** 2).sum() / len(groups)
+        likeness = min((design_effect(wrong, groups) - 1) / (typical - 1), 1) if typical > 1 else 0
+        cells, counts = np.unique(groups.astype(np.int64) * width + bins, return_counts=True)
+        together = np.bincount(cells % width, counts**2, width) / np.maximum(sizes, 1)
+        effective = sizes / (1 + likeness * np.maximum(together - 1, 0))
+        return cls(np.bincount(bins, wrong, width), sizes, effective)
+
+    @property
+    def share(self) -> Array:
+        share: Array = self.wrong / np.maximum(self.rows, 1)
+        return share
+
+    @property
+    def share_elsewhere(self) -> Array:
+        share: Array = (self.wrong.sum() - self.wrong) / np.maximum(self.rows.sum() - self.rows, 1)
+        return share
+
+    def chance(self) -> Array:
+        """Of so many mistakes in each bin if it were like the rest: Fisher's exact test."""
+        from scipy.stats import hypergeom  # Slow to load, and most builds name no segment.
+
+        here, there = self.effective.round(), (self.effective.sum() - self.effective).round()
+        wrong = (self.share * here).round()
+        wrong_in_all = wrong + (self.share_elsewhere * there).round()
+        chance: Array = hypergeom.sf(wrong - 1, here + there, wrong_in_all, here)
+        return np.nan_to_num(chance, nan=1)
+
+    def interval(self, place: int, of_right: bool) -> Interval | None:
+        share, rows = self.share[place], self.effective[place]
+        return wilson((1 - share if of_right else share) * rows, rows) if rows else None
+
+
+def segment(name: str, dataset: Dataset, flags: Array, evaluator: Evaluator) -> Segment:
+    column, rare, rows = dataset.columns[name], evaluator.rare, evaluator.graded
     unit: Unit | None = "date" if column.type.kind == "date" else None
-    values, units = column.values[grader.graded], grader.study.units[grader.graded]
-    bins = split_into_bins(column, values, unit, rare, grader.ledger.common_weight, MOST_GROUPS)
-    # Every group gets two chances to stand out, so the bar rises with their number.
-    z = float(ndtri(1 - 0.05 / (2 * max(len(bins), 1))))
+    groups = evaluator.experiment.groups[rows]
 
-    def flagged(rows: Array) -> tuple[float, int]:
-        """The share flagged, and the number of independent witnesses to it."""
-        return (float(flags[rows].mean()), len(pd.unique(units[rows]))) if rows.any() else (0, 0)
+    def errors(binning: Binning) -> dict[Measure, Errors]:
+        return {
+            "recall": Errors.count(binning, rare, ~flags, groups),
+            "false_alarm_rate": Errors.count(binning, ~rare, flags, groups),
+        }
 
-    def interval(share: float, witnesses: int) -> Interval | None:
-        return wilson(share * witnesses, witnesses) if witnesses else None
+    every = Binning.of(column, column.values[rows], unit, MOST_GROUPS)
+    tested = errors(every)
+    chances = {measure: _chance_of_plain_gap(measure, each) for measure, each in tested.items()}
+    bar = FALSE_FINDINGS / (len(tested) * int(np.count_nonzero(every.sizes)))
+    least_chance = np.minimum(*chances.values())
 
-    groups = []
-    for shown, rows in bins:
-        caught, caught_elsewhere = flagged(rows & rare), flagged(~rows & rare)
-        alarms, alarms_elsewhere = flagged(rows & ~rare), flagged(~rows & ~rare)
-        worse: list[Literal["recall", "false_alarm_rate"]] = []
-        if _clearly_above(caught_elsewhere, caught, z) and caught[0] <= caught_elsewhere[0] - 0.1:
-            worse.append("recall")
-        if _clearly_above(alarms, alarms_elsewhere, z) and alarms[0] >= 1.5 * alarms_elsewhere[0]:
-            worse.append("false_alarm_rate")
-        groups.append(
-            Served(
-                bin=shown,
-                rare=int((rows & rare).sum()),
-                recall=interval(*caught),
-                false_alarm_rate=interval(*alarms),
-                worse=worse,
+    named = np.flatnonzero(every.named)
+    clear = np.where(least_chance < FALSE_FINDINGS, least_chance, 1)
+    kept = np.sort(named[np.lexsort((-every.sizes[named], clear[named]))][:MOST_GROUPS])
+    shown = every.keeping(kept)
+    counted, origins = errors(shown), [*kept, *range(OTHER, 0)]
+    found = []
+    for place, each in shown.bins(rare, evaluator.experiment.common_weight).items():
+        # Once tested groups have joined the others, that row is no longer one that was tested.
+        mixed = each.kind == "other" and len(kept) < len(named)
+        chance = {m: 1.0 if mixed else float(c[origins[place]]) for m, c in chances.items()}
+        found.append(
+            SegmentMetrics(
+                bin=each,
+                rare=counted["recall"].rows[place],
+                recall=counted["recall"].interval(place, of_right=True),
+                false_alarm_rate=counted["false_alarm_rate"].interval(place, of_right=False),
+                worse=[measure for measure in chance if chance[measure] < bar],
+                maybe_worse=[
+                    measure
+                    for measure in chance
+                    if bar <= chance[measure] < 1
+                    and counted[measure].rows[place] >= FEWEST_FOR_A_HINT
+                ],
+                chance=min(chance.values()),
             )
         )
-    return Segment(column=name, unit=unit, groups=groups)
+    return Segment(column=name, unit=unit, groups=found)
 
 
-def _clearly_above(one: tuple[float, int], other: tuple[float, int], z: float) -> bool:
-    """Newcombe's interval for the difference of two shares lies above zero."""
-    if not (one[1] and other[1]):
-        return False
-    low, high = (
-        wilson(one[0] * one[1], one[1], z).low,
-        wilson(other[0] * other[1], other[1], z).high,
-    )
-    return bool(one[0] - other[0] > np.hypot(one[0] - low, high - other[0]))
+def _chance_of_plain_gap(measure: Measure, errors: Errors) -> Array:
+    """1 for a bin that is not plainly worse than the rest."""
+    share, elsewhere = errors.share, errors.share_elsewhere
+    plain = share >= elsewhere + PLAIN_GAP
+    if measure == "false_alarm_rate":
+        plain |= (share >= PLAIN_RATIO * elsewhere) & (share > 0)
+    return np.where(plain & (errors.rows < errors.rows.sum()), errors.chance(), 1)

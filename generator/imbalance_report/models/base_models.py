@@ -1,61 +1,58 @@
 """The untreated models that the blend is made of, fitted on one set of rows."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ..arrays import Array
 from ..dataset.features import Features
-from ..validation.predictions import Failure
 from .encoding import Encoder
-from .engineering import Enricher, Views
-from .estimators import BLENDED, Model, compared, risk
+from .engineering import FeatureEngineer, Views
+from .estimators import BLENDED, Model, compared
+from .failures import Failure, NotRunError
+from .stacker import reweigh
 
-ROWS_AT_ONCE = 50_000
 
+class BaseModels:
+    """A user's model that fails is noted in `failures`, and the others go on."""
 
-class Ensemble:
     def __init__(
-        self,
-        train: Features,
-        rare: Array,
-        units: Array,
-        kept: float,
-        seed: int,
-        own_models: dict[str, Any],
-        only: Collection[str] | None = None,
+        self, seed: int, own_models: dict[str, Any], only: Collection[str] | None = None
     ) -> None:
-        self.kept, self.own_models = kept, own_models
-        self.enrich = Enricher(Encoder(train, rare))
-        views = self.enrich.learn(train, rare, units)
-        self.fitted: dict[str, Any] = {}
+        self.seed, self.own_models, self.only = seed, own_models, only
+        self.estimators: dict[str, Any] = {}
         self.failures: dict[str, Failure] = {}
-        models: dict[str, Model[Any]] = {**compared(own_models), **BLENDED}
-        for name, model in models.items():
-            if only is None or name in only:
+
+    def fit(self, train: Features, rare: Array, groups: Array, kept: float) -> Self:
+        """`kept` is the share of the common rows that `train` holds."""
+        self.kept = kept
+        self.engineer = FeatureEngineer(Encoder().fit(train, rare))
+        views = self.engineer.fit_transform(train, rare, groups)
+        for name, model, rows in self._models(views):
+            try:
+                self.estimators[name] = model.fit(rows, rare, self.seed)
+            except NotRunError as error:
+                self.failures[name] = error.failure
+        return self
+
+    def predict(self, features: Features) -> dict[str, Array]:
+        """Each model's risks, corrected for the sampling of the common rows."""
+        parts: dict[str, list[Array]] = {name: [] for name in self.estimators}
+        for chunk in features.chunks():
+            for name, model, rows in self._models(self.engineer.transform(chunk)):
                 try:
-                    estimator = model.make(views.plain, seed)
-                    self.fitted[name] = estimator.fit(self._design(name, views), rare.astype(int))
-                except Exception as error:
-                    self.failures[name] = Failure.of(error)
-
-    def _design(self, name: str, views: Views) -> Array:
-        if name in BLENDED:
-            return BLENDED[name].design(views)
-        return compared(self.own_models)[name].design(views.plain)
-
-    def outcomes(self, features: Features) -> dict[str, Array | Failure]:
-        """Each model's risks, or why it has none."""
-        return {**self.risks(features), **self.failures}
-
-    def risks(self, features: Features) -> dict[str, Array]:
-        parts: dict[str, list[Array]] = {name: [] for name in self.fitted}
-        for start in range(0, len(features), ROWS_AT_ONCE):
-            views = self.enrich(features[start : start + ROWS_AT_ONCE])
-            for name, estimator in self.fitted.items():
-                try:
-                    parts[name].append(risk(estimator, self._design(name, views), self.kept))
-                except Exception as error:
-                    self.failures[name] = Failure.of(error)
+                    risks = model.predict(self.estimators[name], rows)
+                    parts[name].append(reweigh(risks, 1 / self.kept).astype(np.float32))
+                except NotRunError as error:
+                    self.failures[name] = error.failure
         return {n: np.concatenate(each) for n, each in parts.items() if n not in self.failures}
+
+    def _models(self, views: Views) -> list[tuple[str, Model[Any], Any]]:
+        """Those still in the running, each with the form of the rows that it reads."""
+        models: dict[str, Model[Any]] = {**compared(self.own_models), **BLENDED}
+        return [
+            (name, model, views if name in BLENDED else views.plain)
+            for name, model in models.items()
+            if name not in self.failures and (self.only is None or name in self.only)
+        ]

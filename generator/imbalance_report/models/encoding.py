@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Array
 from ..dataset.features import Features
 
+# These three bound the time of a fit, which grows with the square of the dense matrix's width.
 MOST_COLUMNS = 200
 MOST_LEVELS = 30
 MOST_ONE_HOT_COLUMNS = 600
+# In standard deviations. A value further out would overflow the models' 32-bit sums.
+FURTHEST = 1e3
 
 
 @dataclass(frozen=True)
@@ -69,26 +73,27 @@ def strength(features: Features, rare: Array) -> Array:
     for codes in features.codes.T:
         sizes = np.bincount(codes)
         chi_square = np.sum(np.bincount(codes, outcome) ** 2 / np.maximum(sizes, 1))
-        freedom = max(int(np.count_nonzero(sizes)) - 1, 1)
-        scores.append(1 + (chi_square - freedom) / np.sqrt(freedom))
+        degrees = max(int(np.count_nonzero(sizes)) - 1, 1)
+        scores.append(1 + (chi_square - degrees) / np.sqrt(degrees))
     return np.array(scores)
 
 
 class Encoder:
-    def __init__(self, train: Features, rare: Array) -> None:
+    def fit(self, train: Features, rare: Array) -> Self:
         count = train.numbers.shape[1]
         chosen = np.arange(count + train.codes.shape[1])
         if len(chosen) > MOST_COLUMNS:
             chosen = np.sort(np.argsort(-strength(train, rare), kind="stable")[:MOST_COLUMNS])
         self.categories = chosen[chosen >= count] - count
-        self._learn_numbers(train.numbers, chosen[chosen < count])
+        self._fit_numbers(train.numbers, chosen[chosen < count])
 
         most = int(np.clip(MOST_ONE_HOT_COLUMNS // max(len(self.categories), 1), 3, MOST_LEVELS))
         self.recode = [_commonest_first(train.codes[:, j], most) for j in self.categories]
         yes_no = len(self.switches) + len(self.gapped)
         self.levels = np.array([table.max() + 1 for table in self.recode] + [2] * yes_no, int)
+        return self
 
-    def _learn_numbers(self, numbers: Array, chosen: Array) -> None:
+    def _fit_numbers(self, numbers: Array, chosen: Array) -> None:
         values = numbers[:, chosen]
         gaps = np.isnan(values)
         self.gapped = chosen[gaps.any(0) & ~gaps.all(0)]
@@ -104,8 +109,10 @@ class Encoder:
         values = numbers[:, self.scaled]
         return np.where(np.isnan(values), self.fill, values)
 
-    def __call__(self, features: Features) -> Matrix:
-        scaled = np.clip((self.filled(features.numbers) - self.mean) / self.scale, -1e3, 1e3)
+    def transform(self, features: Features) -> Matrix:
+        scaled = ((self.filled(features.numbers) - self.mean) / self.scale).clip(
+            -FURTHEST, FURTHEST
+        )
         codes = [
             table.take(features.codes[:, j], mode="clip")
             for j, table in zip(self.categories, self.recode, strict=True)

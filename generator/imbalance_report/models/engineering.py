@@ -8,13 +8,24 @@ from scipy.special import logit
 
 from ..arrays import Array
 from ..dataset.features import Features
-from .encoding import MOST_LEVELS, Encoder, Matrix
+from .encoding import FURTHEST, MOST_LEVELS, Encoder, Matrix
 
+# Each added column costs time and dilutes the others, so only the likeliest are made.
 MOST_CONTRASTS = 6
 MOST_BENT_COLUMNS = 60
+MOST_NORMED_CATEGORIES = 3
+# With fewer levels than this, trees find a level's own norm by themselves.
 LEVELS_FOR_NORMS = 100
+# The quantiles at which a line may bend. The outer two are there for the rare class.
 KNOTS = (0.03, 0.2, 0.5, 0.8, 0.97)
+# Beyond this skewness, a few large values would decide a linear model.
+SKEWED = 1.5
+# A column with more values than this is a measurement and not a grade.
+CONTINUOUS_VALUES = 20
+# The gap between two columns tells something if they move together, but not if they are the same.
+COMPANIONS = (0.5, 0.9999)
 INNER_FOLDS = 5
+# A level's rate is drawn towards the overall one as if by this many rows.
 PRIOR_ROWS = 20
 
 
@@ -36,33 +47,33 @@ class Views:
         return self.plain.dense[:, self.plain.numbers.shape[1] :]
 
 
-class Standard:
+class Scaler:
     def __init__(self, values: Array) -> None:
         self.mean, self.scale = values.mean(0), values.std(0) + 1e-9
 
-    def __call__(self, values: Array) -> Array:
-        scaled: Array = np.clip((values - self.mean) / self.scale, -1e3, 1e3).astype(np.float32)
-        return scaled
+    def transform(self, values: Array) -> Array:
+        scaled: Array = ((values - self.mean) / self.scale).clip(-FURTHEST, FURTHEST)
+        return scaled.astype(np.float32)
 
 
-class Enricher:
+class FeatureEngineer:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
 
-    def learn(self, train: Features, rare: Array, units: Array) -> Views:
+    def fit_transform(self, train: Features, rare: Array, groups: Array) -> Views:
         """Returns the training rows' own views, whose rates never saw the row's outcome."""
         encoder = self.encoder
-        plain, numbers = encoder(train), encoder.filled(train.numbers)
+        plain, numbers = encoder.transform(train), encoder.filled(train.numbers)
         values = [np.unique(column) for column in numbers.T]
-        self.skewed = np.flatnonzero((plain.numbers**2 * plain.numbers).mean(0) > 1.5)
+        self.skewed = np.flatnonzero((plain.numbers**2 * plain.numbers).mean(0) > SKEWED)
         self.knee = np.array(
             [np.quantile(abs(values[j][values[j] != 0]), 0.05) for j in self.skewed]
         )
         logged = self._logged(train)
-        self.smooth = Standard(logged)
-        smooth = self.smooth(logged)
+        self.smooth = Scaler(logged)
+        smooth = self.smooth.transform(logged)
 
-        self.continuous = np.flatnonzero([len(each) > 20 for each in values])
+        self.continuous = np.flatnonzero([len(each) > CONTINUOUS_VALUES for each in values])
         self.pairs = _companions(smooth, self.continuous)
         codes = train.codes[:, encoder.categories]
         levels = np.array([len(pd.unique(column)) for column in codes.T])
@@ -70,27 +81,31 @@ class Enricher:
         gaps = self._gaps(smooth)
         self.norms = {
             j: _medians(codes[:, j], self._normed(smooth, gaps))
-            for j in np.flatnonzero(levels > LEVELS_FOR_NORMS)[:3]
+            for j in np.flatnonzero(levels > LEVELS_FOR_NORMS)[:MOST_NORMED_CATEGORIES]
         }
         contrasts = self._contrasts(smooth, codes)
-        self.contrasts = Standard(contrasts)
-        self.bent, self.knots = _knots(np.hstack([smooth, self.contrasts(contrasts)]), rare)
+        self.contrasts = Scaler(contrasts)
+        self.bent, self.knots = _knots(
+            np.hstack([smooth, self.contrasts.transform(contrasts)]), rare
+        )
 
         self.tables = [_log_odds(column, rare, column.max()) for column in codes.T]
-        rates = _held_out_log_odds(codes, rare, units)
-        self.rates = Standard(rates)
+        rates = _held_out_log_odds(codes, rare, groups)
+        self.rates = Scaler(rates)
         return self._views(plain, smooth, contrasts, rates)
 
-    def __call__(self, features: Features) -> Views:
-        smooth = self.smooth(self._logged(features))
+    def transform(self, features: Features) -> Views:
+        smooth = self.smooth.transform(self._logged(features))
         codes = features.codes[:, self.encoder.categories]
         rates = np.empty(codes.shape)
         for j, table in enumerate(self.tables):
             rates[:, j] = table.take(codes[:, j], mode="clip")
-        return self._views(self.encoder(features), smooth, self._contrasts(smooth, codes), rates)
+        return self._views(
+            self.encoder.transform(features), smooth, self._contrasts(smooth, codes), rates
+        )
 
     def _views(self, plain: Matrix, smooth: Array, contrasts: Array, rates: Array) -> Views:
-        contrasts, rates = self.contrasts(contrasts), self.rates(rates)
+        contrasts, rates = self.contrasts.transform(contrasts), self.rates.transform(rates)
         past_knot = np.hstack([smooth, contrasts]).clip(-5, 5)[:, self.bent] - self.knots
         bends = np.maximum(np.where(self.knots >= 0, past_knot, -past_knot), 0)
         return Views(plain, smooth, contrasts, bends, rates, rates[:, self.many_levels])
@@ -123,7 +138,8 @@ def _companions(smooth: Array, columns: Array) -> tuple[Array, Array, Array]:
     one, other = np.triu_indices(len(columns), 1)
     correlation = (values.T @ values / len(values))[one, other]
     best = np.argsort(-abs(correlation), kind="stable")
-    best = best[(abs(correlation[best]) > 0.5) & (abs(correlation[best]) < 0.9999)][:MOST_CONTRASTS]
+    least, most = COMPANIONS
+    best = best[(abs(correlation[best]) > least) & (abs(correlation[best]) < most)][:MOST_CONTRASTS]
     return columns[one[best]], columns[other[best]], np.sign(correlation[best])
 
 
@@ -151,8 +167,8 @@ def _log_odds(codes: Array, rare: Array, highest: int) -> Array:
     return odds
 
 
-def _held_out_log_odds(codes: Array, rare: Array, units: Array) -> Array:
-    inner = pd.util.hash_array(units) % INNER_FOLDS
+def _held_out_log_odds(codes: Array, rare: Array, groups: Array) -> Array:
+    inner = pd.util.hash_array(groups) % INNER_FOLDS
     rates = np.empty(codes.shape)
     for held in (inner == k for k in range(INNER_FOLDS)):
         taught, outcomes, asked = codes[~held].T.copy(), rare[~held], codes[held].T

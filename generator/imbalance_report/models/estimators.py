@@ -1,20 +1,44 @@
 """The models: those that are compared under every strategy, and those that join the blend."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+import sklearn
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.utils.validation import has_fit_parameter
+from threadpoolctl import ThreadpoolController
 
 from ..arrays import Array
 from .encoding import Matrix
 from .engineering import Views
+from .failures import failing_softly, skipped
 
 Input = TypeVar("Input", Matrix, Views)
+# A quarter of scikit-learn's default fits faster, and lost nothing on the tuning tables.
 BINS = 63
+# Each tree of the forest draws at most this many rows, so its time is level on large tables.
+ROWS_PER_TREE = 8_000
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def single_threaded() -> Iterator[None]:
+    """One thread, so that sums come out alike on any machine, and no chatter from the solvers."""
+    arrays = sklearn.config_context(transform_output="default")
+    with _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore"), arrays:
+        yield
 
 
 @dataclass(frozen=True)
@@ -23,6 +47,31 @@ class Model(Generic[Input]):
 
     make: Callable[[Matrix, int], Any]
     design: Callable[[Input], Array]
+    guard: Callable[[], AbstractContextManager[None]] = nullcontext
+
+    def fit(self, train: Input, rare: Array, seed: int, weights: Array | None = None) -> Any:
+        design = self.design(train)
+        with self.guard():
+            # A fold can leave every column constant.
+            plain = train if isinstance(train, Matrix) else train.plain
+            estimator = self.make(plain, seed) if design.shape[1] else DummyClassifier()
+        if weights is not None and not has_fit_parameter(estimator, "sample_weight"):
+            raise skipped("takes_no_weights")
+        weighted = {} if weights is None else {"sample_weight": weights}
+        with self.guard():
+            estimator.fit(design, rare.astype(int), **weighted)
+        return estimator
+
+    def predict(self, estimator: Any, rows: Input) -> Array:
+        design = self.design(rows)
+        with self.guard():
+            if hasattr(estimator, "predict_proba"):
+                risks = np.asarray(estimator.predict_proba(design)[:, 1], float)
+            else:
+                risks = 0.5 + 0.5 * np.tanh(estimator.decision_function(design) / 2)
+            if not np.isfinite(risks).all():
+                raise ValueError("the model predicted values that are not numbers")
+        return risks
 
 
 class Booster:
@@ -72,8 +121,8 @@ class Logistic(LogisticRegression):  # type: ignore[misc]
         return super().fit(design, rare, sample_weight)
 
 
-def _logistic(freedom: float) -> Callable[[Matrix, int], Any]:
-    return lambda train, seed: Logistic(C=freedom, solver="newton-cholesky")
+def _logistic(C: float) -> Callable[[Matrix, int], Any]:
+    return lambda train, seed: Logistic(C=C, solver="newton-cholesky")
 
 
 def _boosting(train: Matrix, seed: int) -> Booster:
@@ -89,10 +138,12 @@ def _deep_boosting(train: Matrix, seed: int) -> Booster:
 
 def _forest(train: Matrix, seed: int) -> ExtraTreesClassifier:
     return ExtraTreesClassifier(
-        40, criterion="entropy", min_samples_leaf=2,
-        max_features=0.5, bootstrap=True,
-        max_samples=min(len(train), 8_000), random_state=seed,
+        40, criterion="entropy", min_samples_leaf=2, max_features=0.5, bootstrap=True,
+        max_samples=min(len(train), ROWS_PER_TREE), random_state=seed,
     )  # fmt: skip
+
+
+# The clips are in standard deviations, and keep an outlier from steering a fit.
 
 
 def _ridge_design(views: Views) -> Array:
@@ -113,13 +164,21 @@ def _forest_design(views: Views) -> Array:
     return np.hstack([views.rates, yes_no, views.smooth.clip(-3, 3), views.contrasts.clip(-3, 3)])
 
 
+def _dense(matrix: Matrix) -> Array:
+    return matrix.dense
+
+
+def _native(matrix: Matrix) -> Array:
+    return matrix.native
+
+
 COMPARED: dict[str, Model[Matrix]] = {
-    "logistic": Model(_logistic(1), lambda matrix: matrix.dense),
-    "boosting": Model(_boosting, lambda matrix: matrix.native),
+    "logistic": Model(_logistic(C=1), _dense),
+    "boosting": Model(_boosting, _native),
 }
 BLENDED: dict[str, Model[Views]] = {
-    "ridge": Model(_logistic(0.03), _ridge_design),
-    "splines": Model(_logistic(0.1), _spline_design),
+    "ridge": Model(_logistic(C=0.03), _ridge_design),
+    "splines": Model(_logistic(C=0.1), _spline_design),
     "deep_boosting": Model(_deep_boosting, _boosting_design),
     "forest": Model(_forest, _forest_design),
 }
@@ -134,18 +193,11 @@ def seeded(estimator: Any, seed: int) -> Any:
 
 def compared(own: dict[str, Any]) -> dict[str, Model[Matrix]]:
     def adopt(estimator: Any) -> Model[Matrix]:
-        return Model(lambda train, seed: seeded(estimator, seed), lambda matrix: matrix.dense)
+        # The copy keeps an estimator that writes to its input from spoiling the others'.
+        return Model(
+            lambda train, seed: seeded(estimator, seed),
+            lambda matrix: matrix.dense.copy(),
+            failing_softly,
+        )
 
     return COMPARED | {name: adopt(estimator) for name, estimator in own.items()}
-
-
-def risk(estimator: Any, design: Array, kept: float = 1.0) -> Array:
-    """The predicted chance of the rare class, corrected for training on a share of the common."""
-    if hasattr(estimator, "predict_proba"):
-        chance = np.asarray(estimator.predict_proba(design)[:, 1], float)
-    else:
-        chance = 0.5 + 0.5 * np.tanh(estimator.decision_function(design) / 2)
-    if not np.isfinite(chance).all():
-        raise ValueError("the model predicted values that are not numbers")
-    corrected: Array = (chance * kept / (chance * kept + 1 - chance)).astype(np.float32)
-    return corrected

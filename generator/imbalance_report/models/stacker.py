@@ -1,109 +1,108 @@
-"""Turn several scores into one calibrated probability."""
+"""Turn several signals into one calibrated probability."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self, TypeVar
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from ..arrays import Array
-from ..validation.splits import Plan
 
+Rate = TypeVar("Rate", float, Array)
+# A handful of slopes is settled long before this many rows.
 MOST_ROWS_PER_CLASS = 10_000
-# How firmly the members' weights are drawn together. Few cases then give a near-even blend.
-PULL = 15.0
+# How firmly the weights are drawn together. Few cases then give a near-even blend.
+SHRINKAGE = 15.0
+# Keeps the weights unique where two signals are the same.
+RIDGE = 1e-3
+# No prediction is certainty.
+LEAST_RISK = 1e-9
+# A risk this many times below the base rate is as good as zero.
+FLOOR_BELOW_RATE = 50
 
 
-@dataclass(frozen=True)
-class Blend:
-    weights: Array
-    offset: float
-
-    def __call__(self, evidence: Array) -> Array:
-        risks: Array = expit(evidence @ self.weights + self.offset).clip(1e-9, 1 - 1e-9)
-        return risks
+def reweigh(rate: Rate, weight: float) -> Rate:
+    """A rate or risk, as it is where common rows are `weight` times as many."""
+    reweighed: Rate = rate / (rate + weight * (1 - rate))
+    return reweighed
 
 
 @dataclass(frozen=True)
 class LogOdds:
-    """Risks as log-odds, softened so that one confident zero cannot outvote the other members."""
+    """Risks as log-odds, softened so that one confident zero cannot outvote the other models."""
 
     floor: float
 
     @classmethod
-    def around(cls, rare: Array) -> "LogOdds":
-        return cls(float(min(rare.mean(), 1 - rare.mean())) / 50)
+    def around(cls, rare: Array) -> Self:
+        return cls(float(min(rare.mean(), 1 - rare.mean())) / FLOOR_BELOW_RATE)
 
-    def __call__(self, risks: Iterable[Array]) -> Array:
+    def transform(self, risks: Iterable[Array]) -> Array:
+        """The models go along a new last axis."""
         odds = [
             logit((each + self.floor) / (1 + 2 * self.floor)) for each in map(np.float64, risks)
         ]
         return np.stack(odds, axis=-1, dtype=np.float32)
 
-    def undo(self, odds: float) -> float:
+    def inverse_transform(self, odds: float) -> float:
         return float(np.clip(expit(odds) * (1 + 2 * self.floor) - self.floor, 0, 1))
 
 
-def fit_blend(
-    evidence: Array, rare: Array, rows: Array, weight: float, pull: float = PULL
-) -> Blend:
-    """Logistic regression whose slopes are zero or more: a model worse than chance is ignored.
+class Stacker:
+    """Logistic regression whose slopes are zero or more: a signal worse than chance is ignored.
 
-    Were it reversed instead, pure noise would often look useful.
+    Were it reversed instead, pure noise would often look useful. Signals are `[row, signal]`.
     """
-    classes = [np.flatnonzero(rows & side) for side in (~rare, rare)]
-    common, cases = map(len, classes)
-    if not (common and cases and evidence.shape[1]):
-        odds = (cases + 0.5) / (common + 0.5) if not (common and cases) else cases / common
-        return Blend(np.zeros(evidence.shape[1]), float(np.log(odds / weight)))
-    samples = [each[:: len(each) // MOST_ROWS_PER_CLASS + 1] for each in classes]
-    sizes = [len(each) for each in samples]
-    counts = np.repeat([common / sizes[0], cases / sizes[1]], sizes)
-    # Platt's softened outcomes keep the slopes finite when the classes are well apart.
-    outcome = np.repeat([1 / (common + 2), (cases + 1) / (cases + 2)], sizes)
-    values = evidence[np.concatenate(samples)].astype(float)
-    centre = values.mean(0)
-    design = np.column_stack([np.ones(len(values)), values - centre])
-    members = evidence.shape[1]
-    penalty = np.zeros((members + 1, members + 1))
-    penalty[1:, 1:] = pull * (np.eye(members) - 1 / members) + 1e-3 * np.eye(members)
-    fitted = _newton(design, outcome, counts, penalty)
-    return Blend(fitted[1:], float(fitted[0] - centre @ fitted[1:] - np.log(weight)))
 
+    def __init__(self, common_weight: float = 1.0, shrinkage: float = SHRINKAGE) -> None:
+        self.common_weight, self.shrinkage = common_weight, shrinkage
 
-def _newton(design: Array, outcome: Array, counts: Array, penalty: Array) -> Array:
-    """Projected Newton steps. The first coefficient is free; the others stay at zero or more."""
-    floor = np.append(-np.inf, np.zeros(design.shape[1] - 1))
+    def fit(self, signals: Array, rare: Array) -> Self:
+        classes = [np.flatnonzero(~rare), np.flatnonzero(rare)]
+        common, cases = map(len, classes)
+        self.coef_: Array = np.zeros(signals.shape[1])
+        if not (common and cases):
+            intercept = np.log((cases + 0.5) / (common + 0.5))
+        elif not signals.shape[1]:
+            intercept = np.log(cases / common)
+        else:
+            samples = [each[:: len(each) // MOST_ROWS_PER_CLASS + 1] for each in classes]
+            sizes = [len(each) for each in samples]
+            counts = np.repeat([common / sizes[0], cases / sizes[1]], sizes)
+            # Platt's softened outcomes keep the slopes finite when the classes are well apart.
+            outcomes = np.repeat([1 / (common + 2), (cases + 1) / (cases + 2)], sizes)
+            values = signals[np.concatenate(samples)].astype(float)
+            intercept, self.coef_ = self._solve(values, outcomes, counts)
+        self.intercept_ = float(intercept - np.log(self.common_weight))
+        return self
 
-    def loss(at: Array) -> float:
-        odds = design @ at
-        softplus = np.maximum(odds, 0) + np.log1p(np.exp(-abs(odds)))
-        return float(counts @ (softplus - outcome * odds) + at @ penalty @ at / 2)
+    def predict(self, signals: Array) -> Array:
+        risks: Array = expit(signals @ self.coef_ + self.intercept_)
+        return risks.clip(LEAST_RISK, 1 - LEAST_RISK)
 
-    at: Array = np.zeros(design.shape[1])
-    at[0] = logit(np.average(outcome, weights=counts))
-    current = loss(at)
-    for _ in range(50):
-        risk = expit(design @ at)
-        slope = design.T @ (counts * (risk - outcome)) + penalty @ at
-        curve = (design.T * (counts * risk * (1 - risk))) @ design + penalty
-        free = (at > floor) | (slope < 0)
-        step = np.zeros(len(at))
-        step[free] = np.linalg.solve(curve[np.ix_(free, free)], slope[free])
-        for size in 0.5 ** np.arange(20):
-            trial = np.maximum(at - size * step, floor)
-            if (reached := loss(trial)) <= current:
-                break
-        at, gained, current = trial, current - reached, reached
-        if gained < 1e-3:
-            break
-    return at
+    def _solve(self, values: Array, outcomes: Array, counts: Array) -> tuple[float, Array]:
+        width, rate = values.shape[1], np.average(outcomes, weights=counts)
+        penalty = self.shrinkage * (np.eye(width) - 1 / width) + RIDGE * np.eye(width)
+        # Centred where the classes meet, and with the loss per rare case, few steps are needed.
+        centre, size = values.mean(0), counts.sum() * rate * (1 - rate)
+        design = np.vstack([np.ones(len(values)), (values - centre).T])
 
+        def loss(at: Array) -> tuple[float, Array]:
+            odds, pull = at @ design, penalty @ at[1:]
+            small = np.exp(-abs(odds))
+            softplus = np.maximum(odds, 0) + np.log1p(small)
+            risks = np.where(odds > 0, 1, small) / (1 + small)
+            total = counts @ (softplus - outcomes * odds) + at[1:] @ pull / 2
+            return total / size, (design @ (counts * (risks - outcomes)) + [0, *pull]) / size
 
-def cross_fitted(evidence: Array, plan: Plan, fit: Callable[[Array], Blend]) -> Array:
-    """Each graded row's probability, from a blend that never saw the row's fold."""
-    risks = np.empty(len(evidence))
-    for fold in plan.folds:
-        rows = plan.fold[0] == fold
-        risks[rows] = fit(plan.teachers(fold))(evidence[rows])
-    return risks[plan.graded]
+        best = minimize(
+            loss,
+            [logit(rate), *[0.5 / width] * width],
+            jac=True,
+            method="L-BFGS-B",
+            bounds=[(None, None), *[(0, None)] * width],
+            options={"gtol": 1e-4, "ftol": 1e-10},
+        ).x
+        return best[0] - centre @ best[1:], best[1:]

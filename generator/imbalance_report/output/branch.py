@@ -16,6 +16,7 @@ from pathlib import Path
 from ..errors import InputError
 from .catalogue import Change, Request
 
+# A branch that moves this often in a row is too busy to publish to now.
 ATTEMPTS = 5
 NEW = "refs/heads/published"
 # What decides who we are and how the remote is reached. The rest would not suit a scratch copy.

@@ -3,8 +3,6 @@
 import hashlib
 import json
 import shutil
-import signal
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
+from ..processes import uninterrupted
 
 STATE = ".imbalance-report"
 SITE = ("mkdocs.yml", "site_src", "site")
@@ -71,7 +70,7 @@ class Output:
         pending = self.draft / self.journal.name
         existed = {entry: (self.folder / entry).exists() for entry in [*entries, manifest]}
         pending.write_text(json.dumps(existed), encoding="utf-8")
-        with _uninterrupted():
+        with uninterrupted():
             pending.replace(self.journal)
             for entry in existed:
                 if existed[entry]:
@@ -134,23 +133,3 @@ def _files(folder: Path, entry: str) -> Iterator[tuple[str, Path]]:
 def _digest(path: Path) -> str:
     """Blind to line ends, which git may change."""
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C and a polite kill for the instant that the swap takes."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    held: list[int] = []
-    handlers = {
-        number: signal.signal(number, lambda caught, frame: held.append(caught))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        for caught in held:
-            signal.raise_signal(caught)

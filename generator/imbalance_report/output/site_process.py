@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from ..errors import InputError
-from ..processes import can_fork, follow_parent, forking
+from ..processes import can_fork, follow_parent, starting_helpers
 from ..results import Results
 
 # Starts writing a site, and returns the function that waits for it.
@@ -23,14 +23,14 @@ def _write_here(results: Results, folder: Path, templates: Path | None) -> Calla
 
 
 @contextmanager
-def site_writer(spare_core: bool) -> Iterator[SiteWriter]:
+def site_writer(may_fork: bool) -> Iterator[SiteWriter]:
     # Once the libraries are loaded, a second process has nothing to gain.
-    if not (spare_core and can_fork()) or "imbalance_report.report.charts.charts" in sys.modules:
+    if not (may_fork and can_fork()) or "imbalance_report.report.charts.charts" in sys.modules:
         yield _write_here
         return
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, ours))
-    with forking():
+    with starting_helpers():
         process.start()
     theirs.close()
 

@@ -1,24 +1,32 @@
-"""What flagging a row is expected to gain (Elkan 2001), and whom to flag within a limit."""
+"""What flagging a case is expected to gain (Elkan 2001)."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Array
 
+# Sums that differ by less than this share are equal but for rounding.
+ROUNDING = 1e-12
+
 
 @dataclass(frozen=True)
 class Costs:
-    """Each amount is an array with one value for each row, or with no dimensions."""
+    """Each amount is an array with one value for each case, or with no dimensions."""
 
     miss: Array
     false_alarm: Array
     catch: Array
     success_rate: float = 1.0
 
-    def __getitem__(self, rows: Array) -> "Costs":
-        miss, alarm, catch = (a[rows] if a.ndim else a for a in self.amounts)
-        return Costs(miss, alarm, catch, self.success_rate)
+    @classmethod
+    def of(cls, amounts: list[Array], success_rate: float) -> Self:
+        miss, false_alarm, catch = amounts
+        return cls(miss, false_alarm, catch, success_rate)
+
+    def __getitem__(self, rows: Array) -> Self:
+        return self.of([a[rows] if a.ndim else a for a in self.amounts], self.success_rate)
 
     @property
     def amounts(self) -> tuple[Array, Array, Array]:
@@ -33,28 +41,17 @@ class Costs:
         """What catching a true case saves."""
         return self.success_rate * self.miss - self.catch
 
-    def with_miss_times(self, factor: float) -> "Costs":
+    def with_miss_times(self, factor: float) -> Self:
         return replace(self, miss=np.asarray(self.miss * factor))
 
     def gain(self, risks: Array) -> Array:
         won, lost = risks * self.benefit, (1 - risks) * self.false_alarm
-        # An exact tie must not be decided by rounding.
-        return np.where(abs(won - lost) > 1e-12 * lost, won - lost, 0.0)
+        return np.where(abs(won - lost) <= ROUNDING * lost, 0.0, won - lost)
 
-    def cutoff(self, least_gain: float = 0.0) -> float | None:
-        """The risk above which flagging gains that much, when it is the same for every row."""
+    def cutoff(self) -> float | None:
+        """The risk above which flagging pays, when it is the same for every case."""
         if self.per_row:
             return None
         if self.benefit <= 0:
             return 1.0
-        return float(min((self.false_alarm + least_gain) / (self.false_alarm + self.benefit), 1))
-
-
-def depth(priority: Array, weights: Array) -> Array:
-    """For each row, the share of all cases that is reviewed by the time its turn is over."""
-    # Ties are settled by lot, because the file's order may follow the outcome.
-    lots = np.random.default_rng(0).permutation(len(priority))
-    order = lots[np.argsort(-priority[lots], kind="stable")]
-    reached = np.empty(len(priority))
-    reached[order] = np.cumsum(weights[order]) / weights.sum()
-    return reached - 1e-12
+        return float(self.false_alarm / (self.false_alarm + self.benefit))

@@ -1,57 +1,94 @@
-"""The recommended rule behind scikit-learn's interface."""
+"""The advised rule behind scikit-learn's interface."""
 
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils import Tags, column_or_1d
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from ..arrays import Array
 from ..dataset.dataset import load
-from ..dataset.new_rows import CaseReader, Cases
+from ..dataset.new_rows import NewRowReader
+from ..dataset.outcome import read_target
 from ..errors import InputError
 from ..evaluation.analysis import Analysis, analyse
 from ..settings import Settings
-from ..validation.executor import Crew
-from ..validation.experiment import Extras
+from ..tables.cells import spelt
+from ..validation.executor import Executor
+from ..validation.experiment import OwnEstimators
+from .rule import Rule
 
 
 class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Takes DataFrames with the training table's columns. Class 1 is the rare one: "flag it"."""
+    """Predicts the rare label where the advice is to act, which is rarely at a risk of 0.5."""
 
-    def __init__(self, settings: Settings, extras: Extras) -> None:
+    def __init__(self, settings: Settings, own: OwnEstimators) -> None:
         self.settings = settings
-        self.extras = extras
+        self.own = own
 
     @classmethod
-    def from_analysis(cls, analysis: Analysis, reader: CaseReader, settings: Settings) -> Self:
-        return cls(settings, analysis.study.extras)._adopt(analysis, reader)
+    def from_analysis(cls, analysis: Analysis, reader: NewRowReader, settings: Settings) -> Self:
+        """Its labels are 0 and 1, whatever the table's were."""
+        classifier = cls(settings, analysis.experiment.own)
+        classifier.classes_, classifier.rare_index_ = np.array([0, 1]), 1
+        classifier.rule_, classifier.reader_ = Rule.of(analysis), reader
+        return classifier
 
-    def _adopt(self, analysis: Analysis, reader: CaseReader) -> Self:
-        self.rule_, self.reader_ = analysis.rule.fitted(analysis.study), reader
-        self.classes_ = np.array([0, 1])
+    def fit(self, X: Any, y: Any) -> Self:
+        """Choose and fit the rule afresh, for any two labels."""
+        y = column_or_1d(y)
+        check_consistent_length(X, y)
+        if pd.isna(y).any() or len(classes := np.unique(y)) != 2:
+            raise InputError("Give `y` with exactly two labels, and none missing.")
+        self.classes_, self.rare_index_ = classes, self._rare_index(y, classes)
+        self._by_position = not isinstance(X, pd.DataFrame)
+        frame = self._frame(X)
+        self.n_features_in_ = frame.shape[1]
+        if not self._by_position:
+            self.feature_names_in_ = np.asarray(frame.columns, object)
+
+        settings = self.settings.model_copy(update={"positive": "1"})
+        outcomes = {settings.target: (y == classes[self.rare_index_]).astype(int)}
+        dataset = load(frame.assign(**outcomes), settings)
+        analysis = analyse(dataset, settings, self.own, Executor(settings.jobs, settings.dask))
+        self.rule_, self.reader_ = Rule.of(analysis), NewRowReader.like(dataset, settings)
         return self
 
-    def fit(self, X: pd.DataFrame, y: Any) -> Self:
-        """Choose and fit the rule afresh, on outcomes given as 0 and 1."""
-        settings = self.settings.model_copy(update={"positive": "1"})
-        dataset = load(X.assign(**{settings.target: np.asarray(y)}), settings)
-        analysis = analyse(dataset, settings, self.extras, Crew(settings.jobs, settings.dask))
-        return self._adopt(analysis, CaseReader.like(dataset, settings))
+    def _rare_index(self, y: Array, classes: Array) -> int:
+        """1 out of 0 and 1, the `positive` setting if it is a label, and otherwise the rarer."""
+        if set(classes) == {0, 1}:
+            return 1
+        try:
+            label = read_target(pd.Series(y), self.settings.positive, False).label
+            return [spelt(each) for each in classes].index(label)
+        except ValueError:
+            return int((y == classes[1]).mean() <= 0.5)
 
-    def predict_proba(self, X: pd.DataFrame) -> Array:
-        cases = self._read(X)
-        risks = self.rule_.risks(cases)
-        return np.column_stack([1 - risks, risks])
+    def predict_proba(self, X: Any) -> Array:
+        risks = self._predict(X)[0]
+        return np.column_stack([1 - risks, risks] if self.rare_index_ else [risks, 1 - risks])
 
-    def predict(self, X: pd.DataFrame) -> Array:
-        """1 where flagging pays at the report's costs, which is rarely at a probability of 0.5."""
-        cases = self._read(X)
-        return self.rule_.flags(cases, self.rule_.risks(cases)).astype(int)
+    def predict(self, X: Any) -> Array:
+        flags = self._predict(X)[1]
+        labels: Array = self.classes_[np.where(flags, self.rare_index_, 1 - self.rare_index_)]
+        return labels
 
-    def _read(self, rows: pd.DataFrame) -> Cases:
+    def _predict(self, X: Any) -> tuple[Array, Array]:
         check_is_fitted(self)
-        if not isinstance(rows, pd.DataFrame):
+        return self.rule_.predict(self.reader_.read(self._frame(X)).cases)
+
+    def _frame(self, X: Any) -> pd.DataFrame:
+        if getattr(self, "_by_position", False):
+            rows = X.toarray() if hasattr(X, "toarray") else np.asarray(X)
+            return pd.DataFrame(rows).infer_objects().add_prefix("x")
+        if not isinstance(X, pd.DataFrame):
             raise InputError("Give a DataFrame with the training table's column names.")
-        return self.reader_.read(rows)
+        return X
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags

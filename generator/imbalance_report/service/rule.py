@@ -1,66 +1,73 @@
-"""The recommended rule, ready for new rows."""
+"""The graded scorer and policy, ready for new rows."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from copy import copy
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from ..arrays import Array
-from ..dataset.new_rows import Cases
-from ..evaluation.audit import Scale
-from ..models.stacker import Blend, LogOdds
-from ..policy.costs import Costs, depth
-from ..validation.experiment import Study
+from ..dataset.cases import Cases
+from ..dataset.features import Features
+from ..errors import InputError
+from ..evaluation.analysis import Analysis
+from ..models.scorers import Blend, Scorer
+from ..policy.caseload import Batches, Caseload
+from ..policy.costs import Costs
+from ..policy.policies import Policy
+from ..validation.experiment import Experiment, training_rows
 
 if TYPE_CHECKING:
-    from ..models.base_models import Ensemble
+    from ..models.base_models import BaseModels
 
 
 @dataclass(frozen=True)
 class Rule:
-    members: list[str]
-    log_odds: LogOdds
-    # An audited model's scores take the members' place.
-    scale: Scale | None
-    blend: Blend
+    # Gives the probabilities. It is also the scorer, unless the advice is to do without it.
+    model: Scorer
+    scorer: Scorer
+    policy: Policy
     success_rate: float
-    capacity: float | None
-    least_gain: float
-    ensemble: "Ensemble | None" = None
 
-    def fitted(self, study: Study) -> "Rule":
-        """With the members that carry weight fitted on all rows."""
-        if self.scale:
-            return self
-        from ..validation.fits import fit_final
+    @classmethod
+    def of(cls, analysis: Analysis) -> Self:
+        model = analysis.model
+        if isinstance(model, Blend):
+            model = _refitted(model, analysis.experiment)
+        scorer = model if analysis.scorer is analysis.model else analysis.scorer
+        return cls(model, scorer, analysis.policy, analysis.results.costs.success_rate)
 
-        counted = self.blend.weights > 0
-        members = [name for name, counts in zip(self.members, counted, strict=True) if counts]
-        return replace(
-            self,
-            members=members,
-            blend=replace(self.blend, weights=self.blend.weights[counted]),
-            ensemble=fit_final(study, members) if members else None,
-        )
+    def predict(self, cases: Cases) -> tuple[Array, Array]:
+        """The probabilities and the flags. All the cases are one batch."""
+        probabilities = risks = self.model.predict(self.model.read(cases))
+        if self.scorer is not self.model:
+            risks = self.scorer.predict(self.scorer.read(cases))
+        costs = Costs.of(cases.amounts, self.success_rate)
+        caseload = Caseload(risks, costs, Batches.one(np.ones(len(cases))))
+        return probabilities, self.policy.predict(caseload)
 
-    def risks(self, cases: Cases) -> Array:
-        if self.scale and cases.scores is not None:
-            return self.blend(self.scale(cases.scores))
-        if self.ensemble is None:
-            return self.blend(np.empty((len(cases.features), 0)))
-        from ..validation.fits import steady
 
-        with steady():
-            risks = self.ensemble.risks(cases.features)
-        for name, failure in self.ensemble.failures.items():
-            raise RuntimeError(f"The model {name!r} failed on the new rows: {failure.detail}")
-        return self.blend(self.log_odds(risks[name] for name in self.members))
+def _refitted(blend: Blend, experiment: Experiment) -> Blend:
+    """With the members that carry weight fitted on all rows."""
+    if counted := [name for name, share in blend.shares.items() if share]:
+        from ..models.estimators import single_threaded
+        from ..validation.fits import base_models
 
-    def flags(self, cases: Cases, risks: Array) -> Array:
-        """A row must clear the bar that the capacity set in testing, and fit in this batch."""
-        miss, false_alarm, catch = cases.amounts
-        gains = Costs(miss, false_alarm, catch, self.success_rate).gain(risks)
-        flags: Array = (gains > 0) & (gains >= self.least_gain * (1 - 1e-9))
-        if self.capacity:
-            flags &= depth(gains, np.ones(len(gains))) <= max(self.capacity, 1 / len(gains))
-        return flags
+        with single_threaded():
+            models = base_models(
+                experiment, *training_rows(experiment.rare, experiment.seed), counted
+            )
+        blend = copy(blend)
+        blend.predict_members = partial(_predict_members, models, counted)
+    return blend
+
+
+def _predict_members(models: "BaseModels", names: list[str], features: Features) -> list[Array]:
+    from ..models.estimators import single_threaded
+
+    with single_threaded():
+        risks = models.predict(features)
+    for name, failure in models.failures.items():
+        raise InputError(f"Your model {name!r} failed ({failure.detail}). Fix it, or leave it out.")
+    return [risks[name] for name in names]

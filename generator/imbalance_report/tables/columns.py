@@ -18,6 +18,8 @@ from .numbers import EITHER_MARK, AmbiguousError, Parsed, read_numbers
 from .table import Table
 
 Kind = Literal["number", "category", "date"]
+# Among more codes than this, aB3 and Ab3 are different things.
+CODES = 10_000
 
 
 @dataclass(frozen=True)
@@ -144,8 +146,7 @@ def learn_category(cells: pd.Series) -> Column:
 
 
 def _keys(texts: pd.Series) -> pd.Series:
-    # Among thousands of codes, aB3 and Ab3 are different things.
-    return texts if len(texts) > 10_000 else texts.map(fold).astype("str")
+    return texts if len(texts) > CODES else texts.map(fold).astype("str")
 
 
 def _reread(cells: pd.Series, learned: ColumnType, known: Conventions, file: str) -> Column:

@@ -25,6 +25,10 @@ MONTHS = {
 MONTH = (
     "(?:" + "|".join(f"{short}|{more.replace(' ', '|')}" for short, more in MONTHS.items()) + ")"
 )
+# A column of dates may hold this share of other things.
+STRAY_SHARE = 0.1
+# Days since 1970, from 1995 to 2045: few measurements stay within them.
+LIKELY_DAYS = (9_131, 27_759)
 YEAR = r"(?:\d{4}|\d{2})"
 CLOCK = r"((?:[ t,_]+(?:at )?\d{1,2}[:.]\d{2}.*)?)"
 NUMERIC = rf"^(\d{{1,2}})[-./](\d{{1,2}})[-./]({YEAR}){CLOCK}$"
@@ -50,7 +54,7 @@ def read_dates(cells: pd.Series, order: str | None, insist: bool = False) -> Par
     texts = texts.str.lower()
     filled = ~is_no_value(texts)
     dated = texts.str.fullmatch(SPELLINGS).to_numpy(bool)
-    if not insist and counts[dated].sum() <= 0.9 * counts[filled].sum():
+    if not insist and counts[dated].sum() <= (1 - STRAY_SHARE) * counts[filled].sum():
         return None
     texts, order, proven = _year_first(str(cells.name), texts.where(dated, ""), order)
     seconds = _seconds(pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True))
@@ -58,7 +62,7 @@ def read_dates(cells: pd.Series, order: str | None, insist: bool = False) -> Par
         wordy = _in_english(texts[rest])
         seconds[rest] = _seconds(pd.to_datetime(wordy, format="mixed", errors="coerce", utc=True))
     unreadable = int(counts[filled & np.isnan(seconds)].sum())
-    if not insist and unreadable > 0.1 * counts[filled].sum():
+    if not insist and unreadable > STRAY_SHARE * counts[filled].sum():
         return None
     return Parsed(seconds[codes], unreadable, order, proven)
 
@@ -68,8 +72,7 @@ def compact_dates(numbers: Array) -> Array | None:
     low, high = np.nanmin(numbers), np.nanmax(numbers)
     for start, per_day in (25_569, 1), (0, 86_400), (0, 86_400_000):
         seconds = (numbers - start) * (86_400 / per_day)
-        # From 1995 to 2045, which few measurements stay within.
-        if (low - start) / per_day >= 9_131 and (high - start) / per_day <= 27_759:
+        if LIKELY_DAYS[0] <= (low - start) / per_day and (high - start) / per_day <= LIKELY_DAYS[1]:
             return np.asarray(seconds.round())
     if 190001 <= low <= high <= 210012:
         numbers = numbers * 100 + 1

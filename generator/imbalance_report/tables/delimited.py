@@ -26,6 +26,7 @@ from .cells import is_blank
 from .table import HEAD_ROWS, Table, find_header, from_grid, header_score
 
 SEPARATORS = ",;\t|"
+# Bounds the parser's memory.
 CELLS_AT_ONCE = 4_000_000
 
 

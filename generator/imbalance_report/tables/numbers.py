@@ -17,6 +17,12 @@ SPACES = "[ '’]"
 EITHER_MARK = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 # Beyond this a value is a stand-in for infinity, and would overflow the models' arithmetic.
 LARGEST = 1e30
+# Up to this share of a column's cells may be slips: words among numbers, or the other decimal mark.
+STRAY_SHARE = 0.05
+# One word is a slip only beside this many numbers.
+NUMBERS_PER_SLIP = 5
+# Among this many different numbers, a few different words stand for "no value", however common.
+MEASUREMENT_VALUES, MOST_PLACEHOLDERS = 20, 5
 
 
 class AmbiguousError(InputError):
@@ -61,9 +67,9 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
     words = ~numeric & ~is_no_value(texts) & ~texts.str.fullmatch(r"(?i)[-+]?(inf(inity)?|∞)")
     numbers = counts[numeric].sum() + np.isfinite(values).sum()
     kinds = numeric.sum() + len(pd.unique(values[native]))
-    stray = counts[words].sum() <= max(0.05 * numbers, 1 if numbers >= 5 else 0)
-    placeholders = words.sum() <= 5 and kinds >= 20
-    bands = counts[texts.str.match("[<>≤≥]")].sum() > 0.5 * numbers and kinds < 20
+    stray = counts[words].sum() <= max(STRAY_SHARE * numbers, numbers >= NUMBERS_PER_SLIP)
+    placeholders = words.sum() <= MOST_PLACEHOLDERS and kinds >= MEASUREMENT_VALUES
+    bands = counts[texts.str.match("[<>≤≥]")].sum() > 0.5 * numbers and kinds < MEASUREMENT_VALUES
     if not insist and (bands or not (numbers and (stray or placeholders))):
         return None
 
@@ -136,7 +142,7 @@ def _decimal_mark(
 ) -> tuple[str | None, bool]:
     only = {".": fits["."] & ~fits[","], ",": fits[","] & ~fits["."]}
     votes = {mark: counts[cells].sum() for mark, cells in only.items()}
-    if min(votes.values()) > max(1, 0.05 * sum(votes.values())):
+    if min(votes.values()) > max(1, STRAY_SHARE * sum(votes.values())):
         raise InputError(
             f"Column {name!r} mixes decimal points ({bare[only['.']].iloc[0]}) and decimal commas "
             f"({bare[only[',']].iloc[0]}). Write them one way, or leave it out with --drop."

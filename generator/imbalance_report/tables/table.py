@@ -12,8 +12,13 @@ from ..arrays import Array
 from ..errors import InputError, nearest
 from .cells import as_text, fold, is_blank, spelt
 
+# How far from the top the header may be, and from the bottom the totals.
 HEAD_ROWS = 100
 FOOT_ROWS = 5
+# A header fills this share of the widest row, or the larger if no wanted name vouches for it.
+NAMED_WIDTH, UNNAMED_WIDTH = 0.3, 0.6
+# It has this share of the words of the wordiest row that could be it.
+WORDY = 0.75
 TOTAL = re.compile(
     r"((grand|genel) )?((sub)?total[eis]?|sum|somma|summe|toplam|gesamt\w*)"
     r"( (generale|general|complessivo))?:?( \(.*\))?"
@@ -68,9 +73,9 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> int:
     words = {
         place: sum(not re.fullmatch(r"[-+\d.,:/ ]*", spelt(cell)) for cell in rows[place])
         for place, (named, filled) in enumerate(scores)
-        if named == most and filled > (0.3 if most else 0.6) * widest
+        if named == most and filled > (NAMED_WIDTH if most else UNNAMED_WIDTH) * widest
     }
-    enough = 0.75 * max(words.values(), default=0) if most else 0
+    enough = WORDY * max(words.values(), default=0) if most else 0
     return next((place for place, count in words.items() if count >= enough), 0)
 
 

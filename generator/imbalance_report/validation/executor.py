@@ -1,37 +1,41 @@
 """Run tasks that share one large input: in this process, on its cores, or on a Dask cluster."""
 
 import multiprocessing
-import os
-import threading
+import sys
+import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, as_completed
+from contextlib import ExitStack
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from ..errors import InputError
-from ..processes import can_fork, follow_parent, forking
+from ..processes import can_fork, follow_parent, starting_helpers
 
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 Tasks = dict[int, Callable[[Any], Any]]
 Finished = Generator[tuple[int, Any], None, None]
 Progress = Callable[[int, int], None]
+# Long enough for a busy scheduler, and short enough for a mistyped address.
 CONNECT_SECONDS = 10
+# One lost worker is bad luck. Three in a row will not stop by themselves.
 CLUSTER_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
-class Crew:
+class Executor:
     jobs: int | None = None
     dask: str | None = None
     progress: Progress = lambda done, total: None
+    # Only the command line may: see `can_fork`.
+    may_fork: bool = False
 
-    @classmethod
-    def ready(cls, jobs: int | None, dask: str | None, progress: Progress) -> "Crew":
-        """A crew whose cluster, if it has one, is known to answer before any slow work."""
-        if dask:
-            connect(dask).close()
-        return cls(jobs, dask, progress)
+    def check(self) -> None:
+        """Make sure that the cluster, if there is one, answers before any slow work is done."""
+        if self.dask:
+            connect(self.dask).close()
 
     def run(self, shared: Shared, tasks: Sequence[Callable[[Shared], Result]]) -> dict[int, Result]:
         """Each task's result, by the task's place."""
@@ -41,10 +45,11 @@ class Crew:
         workers = min(self.jobs or joblib.cpu_count(), len(tasks))
         if self.dask:
             finished = _on_cluster(self.dask, shared, numbered)
-        elif workers > 1 and can_fork():
-            finished = _forked(workers, shared, numbered)
+        elif workers <= 1:
+            finished = (_numbered(place, task, shared) for place, task in numbered.items())
         else:
-            finished = _through_joblib(max(workers, 1), shared, numbered)
+            start = _forked if self.may_fork and can_fork() else _spawned
+            finished = start(workers, shared, numbered)
         results = {}
         self.progress(0, len(tasks))
         try:
@@ -64,11 +69,34 @@ def _numbered(place: int, task: Callable[[Any], Any], shared: Any) -> tuple[int,
     return place, task(shared)
 
 
-def _through_joblib(workers: int, shared: Any, tasks: Tasks) -> Finished:
+def _through_joblib(workers: int, shared: Any, tasks: Tasks, **backend: Any) -> Finished:
     from joblib import Parallel, delayed
 
-    run = Parallel(workers, return_as="generator_unordered", batch_size=1, pre_dispatch="all")
-    yield from run(delayed(_numbered)(place, task, shared) for place, task in tasks.items())
+    run = Parallel(
+        workers, return_as="generator_unordered", batch_size=1, pre_dispatch="all", **backend
+    )
+    finished: Finished = run(delayed(_numbered)(n, task, shared) for n, task in tasks.items())
+    return finished
+
+
+def _spawned(workers: int, shared: Any, tasks: Tasks) -> Finished:
+    """Fresh interpreters, which are safe whatever has run in this process."""
+    if sys.platform != "win32":
+        # Its start lets Ctrl-C through again, so that must not come first among the workers'.
+        resource_tracker.ensure_running()
+    with ExitStack() as cleanup:
+        with starting_helpers():
+            finished = _through_joblib(workers, shared, tasks, initializer=follow_parent)
+            cleanup.callback(_abandon, finished)
+        for _ in tasks:
+            yield next(finished)
+        next(finished, None)
+
+
+def _abandon(finished: Finished) -> None:
+    """Stop the workers of an unfinished run, without joblib's advice about unused results."""
+    with warnings.catch_warnings(action="ignore"):
+        finished.close()
 
 
 # Set in forked workers only.
@@ -77,30 +105,23 @@ _inherited: tuple[Any, Tasks]
 
 def _forked(workers: int, shared: Any, tasks: Tasks) -> Finished:
     """Forked workers inherit the data and the imports, which saves a second or two."""
-    lifeline = os.pipe()
     context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(workers, context, _start_worker, (shared, tasks, lifeline)) as pool:
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(workers, context, _start_worker, (shared, tasks)) as pool:
         try:
-            with forking():
+            with starting_helpers():
                 futures = [pool.submit(_run_inherited, place) for place in tasks]
             for future in as_completed(futures):
                 yield future.result()
         finally:
-            for end in lifeline:
-                os.close(end)
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
 
 
-def _start_worker(shared: Any, tasks: Tasks, lifeline: tuple[int, int]) -> None:
+def _start_worker(shared: Any, tasks: Tasks) -> None:
     global _inherited
     _inherited = shared, tasks
     follow_parent()
-    os.close(lifeline[1])
-
-    def leave_with_parent() -> None:
-        os.read(lifeline[0], 1)
-        os._exit(0)
-
-    threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
 def _run_inherited(place: int) -> tuple[int, Any]:

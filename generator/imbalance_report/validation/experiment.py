@@ -1,8 +1,8 @@
 """Everything that the fits depend on. It is all that a worker is sent."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,22 +14,28 @@ from ..models.encoding import strength
 from ..results import TOO_FEW_CASES
 from ..settings import Settings
 from .predictions import UNTREATED
-from .splits import Plan, bounded, shuffled_plan, timed_plan
+from .sample_size import independent_cases
+from .splits import (
+    FEWEST_RARE_IN_TIME,
+    CrossValidation,
+    bounded_sample,
+    shuffled_splits,
+    timed_splits,
+)
 
-MOST_PROBED_COLUMNS = 40
+# Each permuted column costs one more round of predictions, and only eight are shown.
+MOST_PERMUTED_COLUMNS = 40
 
 
 @dataclass(frozen=True)
-class Extras:
+class OwnEstimators:
     """The user's own scikit-learn classifiers and imbalanced-learn samplers, by name."""
 
     models: dict[str, Any] = field(default_factory=dict)
     samplers: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def checked(
-        cls, models: Mapping[str, Any] | None, samplers: Mapping[str, Any] | None
-    ) -> "Extras":
+    def checked(cls, models: Mapping[str, Any] | None, samplers: Mapping[str, Any] | None) -> Self:
         if not (models or samplers):
             return cls()
         from ..models.estimators import BLENDED, COMPARED
@@ -47,64 +53,63 @@ class Extras:
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Experiment:
     features: Features
     rare: Array
-    units: Array
-    plan: Plan
-    # Under a timed plan, the shuffled one that it is compared with.
-    shuffled: Plan | None
+    groups: Array
+    cv: CrossValidation
+    # Under time order, the shuffled splits that it is compared with.
+    shuffled: CrossValidation | None
     # The columns whose importance is measured, with their places in the features.
-    probed: dict[str, tuple[list[int], list[int]]]
-    distinct_rare: int
+    permuted: dict[str, tuple[list[int], list[int]]]
+    independent_cases: int
     rebalance: bool
+    # What a common row counts for: 1, unless the file's rate is not the real one.
     common_weight: float
     seed: int
-    extras: Extras
+    own: OwnEstimators
 
     @classmethod
-    def design(cls, dataset: Dataset, settings: Settings, extras: Extras) -> "Study":
-        rare, screened, seed = dataset.rare, dataset.screened, settings.seed
-        if screened.units.max() == 0:
+    def design(cls, dataset: Dataset, settings: Settings, own: OwnEstimators) -> Self:
+        rare, roles, seed = dataset.rare, dataset.roles, settings.seed
+        if roles.groups.max() == 0:
             raise InputError("All rows form one group, so none is left to test on. Check --group.")
-        distinct_rare = len(np.unique(screened.copies[rare]))
+        cases = independent_cases(rare, roles.groups, roles.copies)
         timed = None
-        if screened.time:
-            timed = timed_plan(rare, screened.units, dataset.columns[screened.time].values, seed)
-        if settings.time and not timed and distinct_rare > TOO_FEW_CASES:
+        if roles.time:
+            timed = timed_splits(rare, roles.groups, dataset.columns[roles.time].values, seed)
+        if settings.time and not timed and cases > TOO_FEW_CASES:
             raise InputError(
-                f"--time: column {screened.time!r} does not put 10 rare cases in the past and "
-                "10 in the future. Give a finer time column, or leave --time out."
+                f"--time: column {roles.time!r} does not put {FEWEST_RARE_IN_TIME} rare cases in "
+                "the past and as many in the future. Give a finer time column, or leave --time out."
             )
-        shuffled = shuffled_plan(rare, screened.units, seed, repeat=timed is None)
+        shuffled = shuffled_splits(rare, roles.groups, seed, repeat=timed is None)
         rate, ratio = settings.prevalence, dataset.profile.imbalance_ratio
         return cls(
             dataset.features,
             rare,
-            screened.units,
-            plan=timed or shuffled,
+            roles.groups,
+            cv=timed or shuffled,
             shuffled=shuffled if timed else None,
-            probed=_probed(dataset, seed),
-            distinct_rare=distinct_rare,
+            permuted=_permuted(dataset, seed),
+            independent_cases=cases,
             rebalance=dataset.profile.band != "balanced",
             common_weight=(1 - rate) / rate / ratio if rate else 1.0,
             seed=seed,
-            extras=extras,
+            own=own,
         )
 
-    def final_rows(self) -> tuple[Array, float]:
-        return bounded(np.arange(len(self.rare)), self.rare, np.random.default_rng(self.seed))
 
-    def arrays(self) -> Iterator[Array]:
-        yield from (self.features.numbers, self.features.codes, self.rare, self.units)
-        yield self.plan.fold
+def training_rows(rare: Array, seed: int) -> tuple[Array, float]:
+    """The rows that the final models learn from, and the share of the common ones among them."""
+    return bounded_sample(np.arange(len(rare)), rare, np.random.default_rng(seed))
 
 
-def _probed(dataset: Dataset, seed: int) -> dict[str, tuple[list[int], list[int]]]:
-    names, layout = dataset.screened.used, dataset.layout
-    if len(names) > MOST_PROBED_COLUMNS:
-        rows, _ = bounded(np.arange(len(dataset.rare)), dataset.rare, np.random.default_rng(seed))
+def _permuted(dataset: Dataset, seed: int) -> dict[str, tuple[list[int], list[int]]]:
+    names, layout = dataset.roles.used, dataset.layout
+    if len(names) > MOST_PERMUTED_COLUMNS:
+        rows, _ = training_rows(dataset.rare, seed)
         sources = [each.column for each in layout.measures] + layout.categories
         order = np.argsort(-strength(dataset.features[rows], dataset.rare[rows]), kind="stable")
-        names = list(dict.fromkeys(sources[place] for place in order))[:MOST_PROBED_COLUMNS]
+        names = list(dict.fromkeys(sources[place] for place in order))[:MOST_PERMUTED_COLUMNS]
     return {name: layout.places(name) for name in names}

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from ...results import Results, Stop
+from ...results import OperatingPoint, Results
 from ..text.scale import MOST_ICONS
 from ..text.sentences import Words
 
@@ -47,7 +47,7 @@ class CostCurve:
         """From 0 to 1 on a logarithmic scale."""
         return 1 - math.log(max(at, self.lowest)) / math.log(self.lowest)
 
-    def _cost(self, stop: Stop) -> float:
+    def _cost(self, stop: OperatingPoint) -> float:
         decision = self.results.decision
         change = (
             stop.false_alarm_cost

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...results import Record, Results
 from ...settings import flag
-from ...spreadsheet import inert
+from ...spreadsheet import escape_formula
 
 
 def command(results: Results) -> str:
@@ -46,7 +46,7 @@ def _flat(value: Any, prefix: str = "") -> dict[str, Any]:
     if isinstance(value, list) or value is None:
         return {}
     shown = (
-        inert(value)
+        escape_formula(value)
         if isinstance(value, str)
         else f"{value:.8g}"
         if isinstance(value, float)

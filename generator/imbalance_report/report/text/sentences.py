@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
-from ...results import Finding, Outcome
+from ...results import Finding, Performance
 from .findings import FINDINGS
 from .voice import Voice
 
@@ -122,7 +122,7 @@ class Words(Voice):
             )
         ]
 
-    def over_limit(self, outcome: Outcome) -> bool:
+    def over_limit(self, outcome: Performance) -> bool:
         return outcome.flagged > (self.results.costs.capacity or 1) * outcome.total + 1
 
     def money_told(self) -> list[str]:
@@ -188,7 +188,7 @@ class Words(Voice):
             accuracy=accuracy,
         )
 
-    def effect(self, outcome: Outcome) -> str:
+    def effect(self, outcome: Performance) -> str:
         """What a rule does to the costs, as a short sentence."""
         _, savings = self.gettext, outcome.savings.value
         if savings < 0:

@@ -1,0 +1,125 @@
+"""Checks of the model, its costs and how it serves each group."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...results import ENOUGH_CASES, Finding, Results, RiskBand, Severity
+from .subject import Subject, found
+
+# A band of risk is off if it misses by this share. As several are tested, the miss must also be
+# that many times its 95% margin.
+OFF_BY, MARGINS = 0.25, 1.5
+# The last doubling of the data helped if average precision rose by this factor and that step.
+GAIN_FACTOR, GAIN_STEP = 1.03, 0.01
+# It is beyond chance from this many standard errors over the folds.
+GAIN_ERRORS = 1.5
+# Rough costs are easily off by this factor.
+ROUGH_COSTS = 2
+# From this share of the savings on, the amounts deserve much of the credit.
+MUCH_OF_THE_SAVING = 0.5
+# A group of fewer rare cases could be served very badly without it showing.
+CASES_TO_COMPARE = 10
+
+
+def calibration(subject: Subject) -> Iterator[Finding]:
+    """An audited model is judged on its own probabilities, not on our corrected ones."""
+    results, audit = subject.results, subject.results.audit
+    bands = (audit.as_given if audit else results.decision.ranking).calibration
+    if audit and audit.kind != "probability":
+        yield found("no_probabilities", "skipped")
+    elif results.decision.verdict == "too_few_cases" or not bands:
+        yield found("calibration_skipped", "skipped")
+    else:
+        yield judge_bands(bands, results.costs.break_even)
+
+
+def judge_bands(bands: list[RiskBand], line: float) -> Finding:
+    """Quotes a band that is acted on where it can: one above the line, or else the top one."""
+
+    def gap(band: RiskBand) -> float:
+        return abs(band.predicted - band.observed.value)
+
+    def beyond_chance(band: RiskBand) -> bool:
+        seen = band.observed
+        margin = seen.high - seen.value if band.predicted > seen.value else seen.value - seen.low
+        return gap(band) > MARGINS * margin
+
+    off = [band for band in bands if gap(band) > OFF_BY * band.predicted]
+    clearly_off = [band for band in off if beyond_chance(band)]
+    if not clearly_off:
+        return found("calibrated", "passed")
+    acted_on = [band for band in off if band.predicted > line or band is bands[-1]]
+    quoted = max(acted_on or clearly_off, key=gap)
+    severity: Severity = "warning" if acted_on else "note"
+    return found(
+        "miscalibrated", severity, predicted=quoted.predicted, observed=quoted.observed.value
+    )
+
+
+def learning(subject: Subject) -> Iterator[Finding]:
+    points, gains = subject.results.learning, subject.doubling
+    if not points:
+        yield found("learning_skipped", "skipped")
+        return
+    half, full = (point.average_precision.mean for point in points[-2:])
+    climbs = full >= max(GAIN_FACTOR * half, half + GAIN_STEP)
+    if climbs and gains.mean() > GAIN_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains)):
+        yield found("more_data_helps", "note", half=half, full=full)
+    elif climbs or subject.results.validation.tested_rare < ENOUGH_CASES:
+        yield found("more_data_may_help", "note")
+    else:
+        yield found("more_data_unproven", "note")
+
+
+def costs(subject: Subject) -> Iterator[Finding]:
+    results, decision, advice = subject.results, subject.results.decision, subject.results.advice
+    if results.costs.assumed:
+        yield found("costs_assumed", "serious")
+    elif _turns_on_rough_costs(results):
+        yield found("sensitive_to_costs", "warning")
+    alone, share = decision.costs_alone, MUCH_OF_THE_SAVING * decision.savings.value
+    if alone and advice.follows_decision and alone.value >= share > 0:
+        severity: Severity = "warning" if decision.beats_costs_alone else "serious"
+        yield found("costs_do_the_work", severity, savings=alone.value)
+    if results.data.prevalence:
+        yield found("prevalence_applied", "note")
+
+
+def _turns_on_rough_costs(results: Results) -> bool:
+    decision, advice = results.decision, results.advice
+    if advice.follows_decision:
+        rough = (o for o in decision.other_costs if 1 / ROUGH_COSTS <= o.setting <= ROUGH_COSTS)
+        return decision.verdict == "use" and any(other.verdict != "use" for other in rough)
+    span = advice.holds
+    if not (span and advice.needs_no_rule):
+        return False
+    return (span.low or 0) > 1 / ROUGH_COSTS or (span.high or np.inf) < ROUGH_COSTS
+
+
+def estimators(subject: Subject) -> Iterator[Finding]:
+    if failed := sum(each.status == "failed" for each in subject.results.candidates):
+        yield found("own_estimator_failed", "warning", candidates=failed)
+
+
+def segments(subject: Subject) -> Iterator[Finding]:
+    results = subject.results
+    groups = [(each.column, group) for each in results.segments for group in each.groups]
+    clear = [(column, group) for column, group in groups if group.worse]
+    hinted = [(column, group) for column, group in groups if group.maybe_worse]
+    if clear or hinted:
+        column, worst = min(clear or hinted, key=lambda pair: pair[1].chance)
+        in_use = results.advice.bill and not results.advice.needs_no_rule
+        yield Finding(
+            code="segment_served_worse" if clear else "segment_may_be_worse",
+            severity="serious" if clear and in_use else "note",
+            columns=list(dict.fromkeys([column, *(name for name, _ in clear)])),
+            group=worst.bin,
+        )
+    elif results.decision.flagged and any(
+        sum(group.rare >= CASES_TO_COMPARE for group in each.groups) > 1
+        for each in results.segments
+    ):
+        yield found("segments_even", "passed")
+    else:
+        yield found("segments_skipped", "skipped")

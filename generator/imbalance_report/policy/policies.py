@@ -1,0 +1,87 @@
+"""A policy turns risks into flags. Nothing else decides whom to flag."""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Array
+from .caseload import Batches, Caseload, queue
+
+
+class Policy(ABC):
+    """Flags the cases that it wants, most urgent first, until each batch's places are full."""
+
+    def __init__(self, capacity: float | None) -> None:
+        self.capacity = capacity
+        # The risk and expected gain of the best case that the capacity left out, over all batches.
+        self.marginal_risk_, self.marginal_gain_ = 0.0, -np.inf
+
+    @abstractmethod
+    def wanted(self, caseload: Caseload) -> Array: ...
+
+    def order(self, caseload: Caseload) -> Array:
+        return caseload.order
+
+    @property
+    def shadow_price(self) -> float:
+        """What one more place is expected to be worth, where the policy's risks can tell."""
+        return 0.0
+
+    def fit(self, caseload: Caseload) -> Self:
+        if self.capacity:
+            order = self.order(caseload)
+            left_out = order[
+                Batches.one(caseload.batches.weights).depth(order)[order] > self.capacity
+            ]
+            if len(left_out) and not np.isnan(caseload.risks[left_out[0]]):
+                self.marginal_risk_ = float(caseload.risks[left_out[0]])
+                self.marginal_gain_ = float(caseload.gains[left_out[0]])
+        return self
+
+    def predict(self, caseload: Caseload) -> Array:
+        wanted = self.wanted(caseload)
+        if not self.capacity:
+            return wanted
+        batches, order = caseload.batches, self.order(caseload)
+        order = order[np.argsort(~wanted[order], kind="stable")]
+        fits = batches.depth(order) <= self.capacity
+        # A batch too small for one place gets its best case, if that would have earned a place in
+        # testing. Scoring cases one by one then keeps to the limit in the long run.
+        if (placeless := batches.sizes * self.capacity < 1 - 1e-9).any():
+            first = np.isclose(batches.places(order), batches.weights)
+            fits |= placeless[batches.of_row] & first & (caseload.gains > self.marginal_gain_)
+        flags: Array = wanted & fits
+        return flags
+
+
+class ExpectedGain(Policy):
+    """The cheapest policy for true risks: flag where that is expected to pay."""
+
+    def wanted(self, caseload: Caseload) -> Array:
+        return caseload.gains > 0
+
+    @property
+    def shadow_price(self) -> float:
+        return max(self.marginal_gain_, 0.0)
+
+
+class AboveHalf(Policy):
+    """What most software does unless told otherwise, and how a yes/no answer is taken."""
+
+    def wanted(self, caseload: Caseload) -> Array:
+        return caseload.risks > 0.5
+
+
+class Blanket(Policy):
+    """No model: nobody, or everybody, which under a limit means as many as fit, by lot."""
+
+    def __init__(self, capacity: float | None, everybody: bool) -> None:
+        super().__init__(capacity)
+        self.everybody = everybody
+
+    def wanted(self, caseload: Caseload) -> Array:
+        return np.full(len(caseload.risks), self.everybody)
+
+    def order(self, caseload: Caseload) -> Array:
+        return queue(np.zeros(len(caseload.risks)))

@@ -1,0 +1,94 @@
+"""Which fits an experiment needs, as independent tasks, and their predictions gathered."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array
+from ..models.estimators import compared, single_threaded
+from ..models.failures import Failure
+from ..models.samplers import strategies
+from ..results import TOO_FEW_CASES
+from . import fits
+from .executor import Executor
+from .experiment import Experiment
+from .predictions import UNTREATED, Key, Predictions
+from .splits import Split
+
+
+@dataclass(frozen=True)
+class Task:
+    """One fit on one split. The split goes by its number, so that a task is small to send."""
+
+    fit: fits.Fit
+    number: int
+    shuffled: bool = False
+
+    def split(self, experiment: Experiment) -> Split:
+        cv = experiment.shuffled if self.shuffled and experiment.shuffled else experiment.cv
+        return cv.splits[self.number]
+
+    def run(self, experiment: Experiment) -> fits.Predicted:
+        with single_threaded():
+            return self.fit(experiment, self.split(experiment))
+
+
+def predict_out_of_fold(experiment: Experiment, executor: Executor) -> Predictions:
+    variants = [UNTREATED, *strategies(experiment.own.samplers)]
+    models = compared(experiment.own.models)
+    predictions = Predictions(
+        [Key("candidate", m, variant) for m in models for variant in variants]
+    )
+    predictions.arrays[Key("dummy")] = fits.dummy(experiment)
+    obstacle = _obstacle(experiment)
+    for key in predictions.candidates:
+        if obstacle or (key.variant != UNTREATED and not experiment.rebalance):
+            predictions.failures[key] = Failure("skipped", obstacle or "not_rare")
+
+    tasks = _tasks(experiment, supervised=obstacle is None)
+    finished = executor.run(experiment, [task.run for task in tasks])
+    side_by_side: dict[Key, list[Array]] = {}
+    for place, task in enumerate(tasks):
+        split = task.split(experiment)
+        for key, found in finished.pop(place).items():
+            if isinstance(found, Failure):
+                predictions.failures.setdefault(key, found)
+            elif key.kind in ("permuted", "balanced"):
+                side_by_side.setdefault(key, []).append(found)
+            else:
+                if key not in predictions.arrays:
+                    repeats = len(experiment.cv.fold) if key.kind in ("candidate", "member") else 1
+                    shape = repeats, len(experiment.rare)
+                    predictions.arrays[key] = np.full(shape, np.nan, np.float32)
+                predictions.arrays[key][split.repeat, split.test] = found
+    predictions.arrays |= {key: np.hstack(parts) for key, parts in side_by_side.items()}
+    for key in predictions.failures:
+        predictions.arrays.pop(key, None)
+    return predictions
+
+
+def _obstacle(experiment: Experiment) -> str | None:
+    """Why no model can be fitted, if none can."""
+    if not experiment.permuted:
+        return "no_columns"
+    both = (0 < experiment.rare[s.train].sum() < len(s.train) for s in experiment.cv.splits)
+    return None if all(both) else "one_class"
+
+
+def _tasks(experiment: Experiment, supervised: bool) -> list[Task]:
+    """Long ones first, so that no core waits at the end."""
+    splits = experiment.cv.splits
+    tasks = []
+    if supervised:
+        shuffled = experiment.shuffled.splits if experiment.shuffled else []
+        tasks += [Task(fits.shuffled, number, True) for number in range(len(shuffled))]
+        treatments = strategies(experiment.own.samplers) if experiment.rebalance else {}
+        treated: list[fits.Fit] = [partial(fits.treated, name) for name in treatments]
+        for fit in (fits.untreated, *treated):
+            tasks += [Task(fit, number) for number in range(len(splits))]
+    scarce = experiment.independent_cases <= TOO_FEW_CASES
+    if experiment.permuted and (scarce or supervised):
+        extra = fits.anomalies if scarce else fits.learning_curve
+        tasks += [Task(extra, number) for number, split in enumerate(splits) if not split.repeat]
+    return tasks
