@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -147,6 +147,11 @@ class Wording(Choices):
         if colour is not None and not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
             raise ValueError(f"{colour!r} is not a colour. Write it as in '#14425a'")
         return colour
+
+    def check_column_names(self, columns: Collection[str]) -> None:
+        for name in self.column_names:
+            if name not in columns:
+                raise InputError(f"--column-names: no column is {name!r}. {nearest(name, columns)}")
 
 
 class Style(Wording):

@@ -51,6 +51,7 @@ def load(source: Source, settings: Settings) -> Dataset:
 
 def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     name = _target_column(table, settings.target)
+    settings.check_column_names(table.frame.columns)
     given = _given_roles(table, settings, name)
     segments = [table.column(each, "--segment") for each in dict.fromkeys(settings.segment)]
     target = read_target(table.frame[name], settings.positive, settings.blank_means_no)

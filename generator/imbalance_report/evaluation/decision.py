@@ -33,6 +33,7 @@ def decide(contest: Contest, prices: Prices, audit: Audit | None) -> tuple[Decis
         cost_baseline=pricing.cost(float(pricing.totals.baseline_gain(pricing.reach))),
         cost_nobody=pricing.cost(0),
         cost_everybody=pricing.cost(pricing.totals.gains),
+        reach=pricing.reach,
         terms=terms,
         bill=evaluator.bill(model),
         cutoff=evaluator.costs.cutoff(),

@@ -16,6 +16,8 @@ class Listing(BaseModel):
     title: str
     lang: str
     verdict: Verdict
+    # The badge's colour, where it is not the verdict's.
+    tone: str | None = None
     badge: str
     headline: str
     figures: list[str]
@@ -29,9 +31,10 @@ class Listing(BaseModel):
             title=words.title,
             lang=results.wording.lang,
             verdict=results.decision.verdict,
+            tone=words.tone(),
             badge=words.badge(),
             headline=words.headline(),
-            figures=[*words.counts_told(), *words.money_told()],
+            figures=[*words.counts_sentences(), *words.money_sentences()],
             date=words.dateline(),
             files=files,
         )

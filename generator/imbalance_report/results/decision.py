@@ -38,6 +38,9 @@ class Price(Record):
     amount: float
     column: str | None = None
 
+    def times(self, factor: float) -> float:
+        return self.amount * factor
+
 
 class Prices(Record):
     miss: Price
@@ -107,6 +110,10 @@ class Bill(Record):
         return self.averted - self.catch_cost - self.false_alarm_cost
 
     @property
+    def baseline_cost(self) -> float:
+        return self.at_stake - self.baseline_gain
+
+    @property
     def stake_share(self) -> float:
         """The share of the money at stake that is in the cases caught."""
         return self.caught_stake / self.at_stake if self.at_stake else 0.0
@@ -124,9 +131,21 @@ class OperatingPoint(Record):
     # In an audit, the line in the audited model's own scale.
     score: float | None = None
 
+    @property
+    def flagged(self) -> int:
+        return self.caught + self.false_alarms
+
+    def gain(self, success_rate: float) -> float:
+        """Against doing nothing, over all tested cases."""
+        return success_rate * self.miss_cost - self.catch_cost - self.false_alarm_cost
+
 
 class Workload(Counts):
     share: float
+
+    @property
+    def hit_rate(self) -> float | None:
+        return self.caught / self.flagged if self.flagged else None
 
 
 class WhatIf(Performance):
@@ -169,6 +188,8 @@ class Decision(Performance):
     cost_nobody: float
     cost_everybody: float
     cost_baseline: float
+    # The share of the cases that acting without a model can reach.
+    reach: float
     terms: Terms
     bill: Bill
     cutoff: float | None = None
@@ -189,6 +210,16 @@ class Decision(Performance):
     repricings: list[Repricing] = []
     verdict_stands: Span | None = None
     rule_pays: Span | None = None
+
+    def cost_change(self, other: Performance) -> float:
+        """How much more another rule costs for each case."""
+        return other.cost - self.cost
+
+    @property
+    def more_capacity_is_idle(self) -> bool:
+        """Whether the largest capacity that was tried would flag no more than this one."""
+        larger = self.other_capacities[-1:]
+        return any(other.flagged == self.flagged for other in larger)
 
 
 class Advice(Record):

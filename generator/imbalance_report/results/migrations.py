@@ -12,6 +12,7 @@ def _add_advice(stored: Stored) -> Stored:
     """Format 1 left the advice and the bill to its templates. These are the choices they made."""
     decision, costs, audit = stored["decision"], stored["costs"], stored["audit"]
     decision = decision | {"terms": _terms(decision, costs, audit), "bill": _bill(decision, costs)}
+    decision["reach"] = costs["capacity"] or 1
     action, reason = _action(decision, costs, audit)
     advice = {
         "action": action,

@@ -1,17 +1,20 @@
 """Every figure in a report, and its JSON."""
 
 import json
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, Self
 
 from ..errors import InputError
 from ..settings import Wording
 from .decision import Advice, Decision, Prices, Workload
-from .figures import Bin, Comparison, Interval, Performance, Ranking, Record, Spread, Unit
+from .figures import Bin, Comparison, Counts, Interval, Performance, Ranking, Record, Spread, Unit
 from .migrations import FORMAT_VERSION, migrate
 
 Severity = Literal["serious", "warning", "note", "passed", "skipped"]
 Rebalancing = Literal["helped", "helped_weaker", "no_gain", "untested"]
+# A difference below this share of the whole is none, to a reader.
+FLAT = 0.15
 Band = Literal["balanced", "mild", "imbalanced", "severe"]
 
 
@@ -48,6 +51,10 @@ class Data(Record):
     columns_used: list[str]
     columns_set_aside: dict[str, str]
     columns: list[ColumnNote]
+
+    @property
+    def rate(self) -> float:
+        return self.positives / self.rows
 
 
 class PerformanceByFold(Performance):
@@ -92,6 +99,31 @@ class Driver(Record):
     unit: Unit | None
     bins: list[Bin]
 
+    @property
+    def riskiest(self) -> Bin:
+        return max(self.bins, key=lambda each: each.rate)
+
+    @property
+    def safest(self) -> Bin:
+        return min(self.bins, key=lambda each: each.rate)
+
+    @property
+    def trend(self) -> Literal["rising", "falling", "uneven", "flat"] | None:
+        """How the rate goes with the column's values."""
+        if len(self.bins) < 2:
+            return None
+        spread = self.riskiest.rate - self.safest.rate
+        if spread <= FLAT * self.riskiest.rate:
+            return "flat"
+        ordered = [each.rate for each in self.bins if each.kind in ("range", "value")]
+        steps = [after - before for before, after in pairwise(ordered)]
+        if steps and self.unit is None and abs(sum(steps)) > spread / 2:
+            if min(steps) > -FLAT * spread:
+                return "rising"
+            if max(steps) < FLAT * spread:
+                return "falling"
+        return "uneven"
+
 
 class SegmentMetrics(Record):
     bin: Bin
@@ -104,11 +136,35 @@ class SegmentMetrics(Record):
     # The p-value of its clearest plain gap.
     chance: float = 1.0
 
+    @property
+    def caught(self) -> int:
+        return round(self.recall.value * self.rare) if self.recall else 0
+
+    @property
+    def false_alarms(self) -> int:
+        rate = self.false_alarm_rate
+        return round(rate.value * (self.bin.rows - self.rare)) if rate else 0
+
 
 class Segment(Record):
     column: str
     unit: Unit | None
     groups: list[SegmentMetrics]
+
+    def elsewhere(self, group: SegmentMetrics) -> Counts:
+        """The other groups together, in rows."""
+        others = [each for each in self.groups if each is not group]
+        rare, caught = sum(each.rare for each in others), sum(each.caught for each in others)
+        common, alarms = sum(e.bin.rows for e in others) - rare, sum(e.false_alarms for e in others)
+        return Counts(
+            caught=caught, missed=rare - caught, false_alarms=alarms, cleared=common - alarms
+        )
+
+    @property
+    def worst(self) -> SegmentMetrics | None:
+        """The group with the clearest gap, if any has a plain one."""
+        gapped = [group for group in self.groups if group.worse or group.maybe_worse]
+        return min(gapped, key=lambda group: (not group.worse, group.chance), default=None)
 
 
 class Period(Record):
@@ -156,8 +212,6 @@ class Finding(Record):
     severity: Severity
     columns: list[str] = []
     figures: dict[str, float] = {}
-    # The segment that it is about, within the first of `columns`.
-    group: Bin | None = None
 
 
 class Run(Record):
@@ -194,6 +248,28 @@ class Results(Record):
     findings: list[Finding]
     other_checks: list[Finding]
     logo: Logo | None = None
+
+    @property
+    def caveats(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.code in self.advice.caveats]
+
+    @property
+    def featured(self) -> tuple[Candidate, Candidate] | None:
+        """The best rebalanced candidate, clear helpers first, and its twin without rebalancing."""
+        costs = {(c.model, c.strategy): (c, c.at_own.cost) for c in self.candidates if c.at_own}
+        treated = [pair for pair in costs.values() if pair[0].against_untreated]
+        if not treated:
+            return None
+        best, _ = min(treated, key=lambda pair: (pair[0].against_untreated != "better", pair[1]))
+        return best, costs[best.model, "none"][0]
+
+    @property
+    def rebalancing_beats_the_blend(self) -> bool:
+        """Whether a candidate that rebalancing clearly helped is above the blend's range."""
+        blend = self.audit.own if self.audit else self.decision
+        best = self.featured[0].at_own if self.featured else None
+        helped = self.rebalancing == "helped"
+        return bool(helped and best and blend and best.savings.value > blend.savings.high)
 
     def save(self, path: Path) -> None:
         path.write_bytes(self.model_dump_json(indent=1).encode())

@@ -1,7 +1,6 @@
 """Checks of the rows and columns."""
 
 from collections.abc import Iterator
-from math import ceil
 
 import numpy as np
 
@@ -33,7 +32,7 @@ def cases(subject: Subject) -> Iterator[Finding]:
     if reason == "too_few_common_rows" and results.costs.capacity:
         common = validation.tested_rows - validation.tested_rare
         share = common / (data.rows - data.positives)
-        wanted = ceil(COMMON_ROWS_PER_LIST / results.costs.capacity / share)
+        wanted = float(f"{COMMON_ROWS_PER_LIST / results.costs.capacity / share:.2g}")
         yield found("too_few_common_rows", "serious", rows=common, wanted=wanted)
     if data.band == "balanced" and not data.prevalence:
         yield found("not_rare", "warning")

@@ -104,18 +104,13 @@ def estimators(subject: Subject) -> Iterator[Finding]:
 
 def segments(subject: Subject) -> Iterator[Finding]:
     results = subject.results
-    groups = [(each.column, group) for each in results.segments for group in each.groups]
-    clear = [(column, group) for column, group in groups if group.worse]
-    hinted = [(column, group) for column, group in groups if group.maybe_worse]
-    if clear or hinted:
-        column, worst = min(clear or hinted, key=lambda pair: pair[1].chance)
+    worst = {each.column: group for each in results.segments if (group := each.worst)}
+    columns = sorted(worst, key=lambda name: (not worst[name].worse, worst[name].chance))
+    if clear := [name for name in columns if worst[name].worse]:
         in_use = results.advice.bill and not results.advice.needs_no_rule
-        yield Finding(
-            code="segment_served_worse" if clear else "segment_may_be_worse",
-            severity="serious" if clear and in_use else "note",
-            columns=list(dict.fromkeys([column, *(name for name, _ in clear)])),
-            group=worst.bin,
-        )
+        yield found("segment_served_worse", "serious" if in_use else "note", clear)
+    elif columns:
+        yield found("segment_may_be_worse", "note", columns)
     elif results.decision.flagged and any(
         sum(group.rare >= CASES_TO_COMPARE for group in each.groups) > 1
         for each in results.segments

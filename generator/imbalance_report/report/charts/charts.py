@@ -23,9 +23,13 @@ from .drawing import (
     round_ticks,
     ticks,
 )
-from .explorer import CostCurve
+from .explorer import SavingsCurve
 
 ROW = 40
+# Room above the highest point, for its label.
+HEADROOM = 1.15
+# Losses beyond this share run off the chart, so that the savings stay legible.
+LOWEST_SAVINGS = -0.5
 QUARTERS = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -68,16 +72,16 @@ class Charts:
         return self._keep(name, axes)
 
     def savings(self, model: str) -> Markup:
-        """One model's strategies, on a scale that all models share."""
-        words = self.words
+        """One model's strategies."""
+        words, costs = self.words, self.results.costs
         ran = [(c, c.at_half, c.at_own) for c in self.results.candidates if c.at_half and c.at_own]
-        values = [
-            v
-            for _, half, own in ran
-            for v in (half.savings.value, own.savings.low, own.savings.high)
-        ]
-        marks = round_ticks(max(min(*values, 0), -0.5), max(*values, 0.05))
         rows = [row for row in ran if row[0].model == model]
+        halves = {c.strategy: h.savings.value for c, h, _ in rows if not costs.exceeded_by(h)}
+        values = [
+            *halves.values(),
+            *(v for *_, own in rows for v in (own.savings.low, own.savings.high)),
+        ]
+        marks = round_ticks(max(min(*values, 0), LOWEST_SAVINGS), max(*values, 0.05))
         axes = drawing.canvas(ROW * len(rows) + 24, left=20, bottom=24, right=20)
         axes.set(xlim=(marks[0], marks[-1]), ylim=(len(rows), 0))
         for mark in marks:
@@ -102,10 +106,8 @@ class Charts:
             )
             if own.savings.value:
                 axes.plot([own.savings.low, own.savings.high], [height] * 2, color=ACCENT, lw=3)
-            for value, edge, fill in (
-                (half.savings.value, MUTED, PAPER),
-                (own.savings.value, ACCENT, ACCENT),
-            ):
+            rings = [(half.savings.value, MUTED, PAPER)] * (candidate.strategy in halves)
+            for value, edge, fill in (*rings, (own.savings.value, ACCENT, ACCENT)):
                 shape = "<" if value < marks[0] else "o"
                 axes.plot(
                     max(value, marks[0]),
@@ -117,8 +119,7 @@ class Charts:
                     mew=1.5,
                     clip_on=False,
                 )
-        number = list(dict.fromkeys(c.model for c in self.results.candidates)).index(model) + 1
-        return self._keep(f"savings-{number}", axes)
+        return self._keep("savings", axes)
 
     def _curves(
         self, axes: Axes, chosen: Line, others: list[Line], chance: Line, below: bool
@@ -173,48 +174,27 @@ class Charts:
         self._curves(axes, results.decision.ranking.roc, others, [(0, 0), (1, 1)], below=True)
         return self._keep("roc", axes)
 
-    def cost(self, curve: CostCurve) -> Markup:
+    def net_saving(self, curve: SavingsCurve) -> Markup:
         _ = self.words.gettext
-        y_ticks = ticks(round_ticks(0, curve.top), curve.show_cost)
+        y_ticks = ticks(round_ticks(curve.bottom, HEADROOM * curve.top), curve.show)
         axes = plot_area(curve.x_title, curve.y_title, curve.ticks, y_ticks, (0, 1))
-        top = y_ticks[-1][0]
-        for (name, cost), at_right in zip(
-            curve.no_model, (curve.by_risk, not curve.by_risk), strict=True
-        ):
-            if cost <= top:
-                axes.plot([0, 1], [cost] * 2, color=MUTED, lw=1.2, ls="--")
-            else:
-                # The curve leaves the chart at this rule's end, so its name goes to the other.
-                name, at_right = f"↑ {name}: {curve.show_cost(cost, rounded=True)}", not at_right
-            label(
-                axes,
-                at_right,
-                min(cost, top),
-                name,
-                0,
-                5 if cost < 0.94 * top else -14,
-                color=MUTED,
-                ha="right" if at_right else "left",
-            )
-        axes.plot(curve.x, curve.costs, color=ACCENT, lw=2.5)
-        x, y = curve.x[curve.recommended], curve.costs[curve.recommended]
+        bottom, top = y_ticks[0][0], y_ticks[-1][0]
+        axes.plot([0, 1], [0, 0], color=INK, lw=1)
+        for place, (name, saving) in enumerate(curve.rivals):
+            axes.plot([0, 1], [saving] * 2, color=MUTED, lw=1.2, ls="--")
+            right = place % 2 == 0
+            label(axes, right, saving, name, 0, 5, color=MUTED, ha="right" if right else "left")
+        if curve.limit:
+            axes.plot([curve.limit] * 2, [bottom, top], color=INK, lw=1.2, ls=":")
+            label(axes, curve.limit, bottom, _("Limit"), 4, 5)
+        axes.plot(*zip(*curve.points, strict=True), color=ACCENT, lw=2.5)
+        if curve.half and curve.half[1] >= bottom:
+            axes.plot(*curve.half, "o", ms=8, mec=INK, mfc=PAPER, mew=1.5, clip_on=False)
+        x, y = curve.chosen
         axes.plot(x, y, "o", ms=9, color=ACCENT, clip_on=False)
         side = "left" if x < 0.2 else "right" if x > 0.8 else "center"
-        label(
-            axes,
-            x,
-            y,
-            _("Best line"),
-            0,
-            -20 if y > 0.12 * top else 12,
-            color=ACCENT,
-            weight="bold",
-            ha=side,
-        )
-        if curve.half and curve.half[1] <= top:
-            axes.plot(*curve.half, "o", ms=8, mec=INK, mfc=PAPER, mew=1.5, clip_on=False)
-            label(axes, *curve.half, self.words.percent(0.5), 0, -19, ha="center")
-        return self._keep("cost", axes)
+        label(axes, x, y, _("Best line"), 0, 11, color=ACCENT, weight="bold", ha=side)
+        return self._keep("net-saving", axes)
 
     def _risk_area(self, bands: list[RiskBand], highest: float) -> Axes:
         _ = self.words.gettext
@@ -226,8 +206,7 @@ class Charts:
         axes.plot([0, end], [0, end], color=MUTED, lw=1.2, ls="--")
         return axes
 
-    def calibration(self) -> Markup:
-        bands = self.results.decision.ranking.calibration
+    def calibration(self, bands: list[RiskBand]) -> Markup:
         axes = self._risk_area(bands, max(band.observed.high for band in bands))
         corner = 0.9 * axes.get_xlim()[1]
         label(

@@ -3,19 +3,30 @@
 import csv
 import io
 import shlex
+from datetime import date, timedelta
 from typing import Any
 
-from ...results import Record, Results
+from ...results import Bin, Record, Results, Unit
 from ...settings import flag
 from ...spreadsheet import escape_formula
 
+Row = dict[str, Any]
+# Left out where the report promises no saving.
+MONEY = {"savings", "saved", "cost"}
+
 
 def command(results: Results) -> str:
+    """It gives the same pages, but for a logo and templates, whose paths are not stored."""
+    name, options = results.data.name or "TABLE", results.wording.model_dump(exclude_defaults=True)
     if results.data.simulated:
-        return "imbalance-report demo"
-    name = results.data.name or "TABLE"
-    words = ["imbalance-report", "build", f"./{name}" if name.startswith("-") else name]
-    for option, given in results.run.options.items():
+        words = ["imbalance-report", "demo"]
+    else:
+        words = ["imbalance-report", "build", f"./{name}" if name.startswith("-") else name]
+        options = results.run.options | options
+    for option, given in options.items():
+        given = (
+            [f"{key}={value}" for key, value in given.items()] if isinstance(given, dict) else given
+        )
         for value in given if isinstance(given, list) else [given]:
             text = f"{value:.12g}" if isinstance(value, float) else str(value)
             # 1.125 would be refused, as a number that could also be 1125.
@@ -25,42 +36,105 @@ def command(results: Results) -> str:
 
 
 def tables(results: Results) -> dict[str, str]:
-    decision = results.decision
-    records: dict[str, list[Any]] = {
-        "candidates": results.candidates,
-        "cut-offs": decision.stops,
+    decision, audit, timeline = results.decision, results.audit, results.timeline
+    unit: Unit | None = "date" if timeline and timeline.dated else None
+    bands = (audit.as_given if audit else decision.ranking).calibration
+    every: dict[str, list[Any]] = {
+        "candidates": [*_scorers(results), *results.candidates],
+        "blend": [{"model": name, "weight": weight} for name, weight in decision.blend.items()],
         "workload": decision.workload,
-        "other-costs": decision.other_costs,
+        "anomalies": results.anomalies,
         "drivers": results.drivers,
-        "periods": results.timeline.periods if results.timeline else [],
+        "rates": [
+            {"column": driver.column, "unit": driver.unit} | _bin(each, driver.unit)
+            for driver in results.drivers
+            for each in driver.bins
+        ],
+        "segments": [
+            {"column": segment.column} | dict(group) | {"bin": _bin(group.bin, segment.unit)}
+            for segment in results.segments
+            for group in segment.groups
+        ],
+        "periods": [
+            dict(period) | {"start": _dated(period.start, unit), "end": _dated(period.end, unit)}
+            for period in (timeline.periods if timeline else [])
+        ],
+        "calibration": bands,
+        "learning": results.learning,
+        "checks": [
+            {"code": each.code, "severity": each.severity, "columns": each.columns}
+            for each in (*results.findings, *results.other_checks)
+        ],
+        "columns": [
+            *results.data.columns,
+            *({"name": n, "set_aside": why} for n, why in results.data.columns_set_aside.items()),
+        ],
+        "rows": [{"set_aside": why, "rows": n} for why, n in results.data.rows_set_aside.items()],
     }
-    return {f"{name}.csv": _csv(rows) for name, rows in records.items() if rows}
-
-
-def _flat(value: Any, prefix: str = "") -> dict[str, Any]:
-    """Nested figures as columns such as `at_own.savings.low`. Curves are left out."""
-    if isinstance(value, dict):
-        return {
-            k: v for name, each in value.items() for k, v in _flat(each, f"{prefix}{name}.").items()
+    if results.advice.bill:
+        every |= {
+            "advice": [results.advice],
+            "cut-offs": decision.stops,
+            "other-costs": decision.other_costs,
+            "other-capacities": decision.other_capacities,
+            "other-success-rates": decision.other_success_rates,
         }
-    if isinstance(value, list) or value is None:
+    hidden = set() if results.advice.bill else MONEY
+    return {f"{name}.csv": _csv(rows, hidden) for name, rows in every.items() if rows}
+
+
+def _scorers(results: Results) -> list[Row]:
+    """The rows that go above the compared candidates, in the same columns."""
+    decision, audit = results.decision, results.audit
+    at_own = {
+        name: getattr(decision, name)
+        for name in type(results.dummy).model_fields
+        if name != "roc_auc"
+    }
+    rows: list[Row] = [{"model": "dummy", "strategy": "none", "at_half": results.dummy}]
+    if decision.modelled:
+        model = audit.column if audit else "blend"
+        figures = {"at_half": decision.at_half, "at_own": at_own}
+        rows.append({"model": model, "strategy": "calibrated"} | dict(decision.ranking) | figures)
+    if audit:
+        as_used = {"own_cutoff": audit.used_cutoff, "at_own": audit.as_used}
+        rows.append({"model": audit.column, "strategy": "as_used"} | dict(audit.as_given) | as_used)
+    if audit and audit.own:
+        own = {"roc_auc": audit.own_roc_auc, "at_own": audit.own}
+        rows.append({"model": "blend", "strategy": "calibrated"} | own)
+    return rows
+
+
+def _dated(value: float | None, unit: Unit | None) -> float | str | None:
+    if value is None or unit != "date":
+        return value
+    return (date(1970, 1, 1) + timedelta(seconds=value)).isoformat()
+
+
+def _bin(group: Bin, unit: Unit | None) -> Row:
+    return dict(group) | {"low": _dated(group.low, unit), "high": _dated(group.high, unit)}
+
+
+def _flat(value: Any, hidden: set[str], prefix: str = "") -> Row:
+    """Nested figures as columns such as `at_own.savings.low`. Curves are left out."""
+    if isinstance(value, dict | Record):
+        parts = ((name, each) for name, each in dict(value).items() if name not in hidden)
+        return {k: v for n, each in parts for k, v in _flat(each, hidden, f"{prefix}{n}.").items()}
+    if isinstance(value, list):
+        value = ", ".join(value) if value and isinstance(value[0], str) else None
+    if isinstance(value, float):
+        return {prefix[:-1]: f"{value:.8g}"}
+    if value is None:
         return {}
-    shown = (
-        escape_formula(value)
-        if isinstance(value, str)
-        else f"{value:.8g}"
-        if isinstance(value, float)
-        else value
-    )
-    return {prefix[:-1]: shown}
+    return {prefix[:-1]: escape_formula(value) if isinstance(value, str) else value}
 
 
-def _csv(records: list[Record]) -> str:
-    rows = [_flat(record.model_dump()) for record in records]
+def _csv(records: list[Any], hidden: set[str]) -> str:
+    rows = [_flat(record, hidden) for record in records]
     text = io.StringIO()
-    writer = csv.DictWriter(
-        text, list(dict.fromkeys(k for row in rows for k in row)), lineterminator="\n"
-    )
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    writer = csv.DictWriter(text, names, lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
-    return text.getvalue()
+    # Excel needs the byte-order mark to read other alphabets, and other tools prefer none.
+    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()

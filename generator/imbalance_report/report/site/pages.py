@@ -12,22 +12,22 @@ from markupsafe import Markup
 
 from ...errors import InputError, nearest
 from ...resources import ASSETS, TEMPLATES
-from ...results import Results
+from ...results import ENOUGH_CASES, Results
 from ..text import vocabulary
 from ..text.language import N_, Language
 from ..text.markup import escape
-from ..text.scale import Icons, out_of, part_of
+from ..text.scale import Icons, out_of
 from ..text.sentences import Words
 from . import downloads
 
 PAGES = {
     "index": N_("Summary"),
-    "data": N_("The data"),
-    "trap": N_("The accuracy trap"),
-    "tried": N_("What we tried"),
     "line": N_("Where to draw the line"),
     "drivers": N_("What drives it"),
     "trust": N_("Can we trust it?"),
+    "data": N_("The data"),
+    "trap": N_("The accuracy trap"),
+    "tried": N_("What we tried"),
     "analysts": N_("For analysts"),
 }
 
@@ -89,20 +89,24 @@ def stylesheet(colour: str | None, standalone: bool) -> Markup:
 def render_pages(results: Results, overrides: Path | None, only: str | None = None) -> Pages:
     from ..charts.charts import Charts
     from ..charts.drawing import chart_style
-    from ..charts.explorer import CostCurve
+    from ..charts.explorer import SavingsCurve
 
     words = Words(results)
     charts, tables = Charts(results, words), downloads.tables(results)
     jinja = environment(words, overrides)
     jinja.filters |= {"share": words.share, "amount": words.amount, "scaled": words.scaled}
     jinja.filters |= {"span": words.span, "out_of": partial(out_of, words.whole)}
+    jinja.filters["column"] = words.column
     jinja.filters["model_name"] = partial(words.name, "MODELS")
     shared: dict[str, Any] = {
         **dict(results),
         "charts": charts,
-        "curve": CostCurve(results, words) if results.decision.stops else None,
+        "curve": SavingsCurve(results, words)
+        if results.decision.stops and results.advice.bill
+        else None,
         "icons": Icons.of,
-        "part_of": part_of,
+        "results": results,
+        "enough_cases": ENOUGH_CASES,
         "terms": vocabulary.TERMS,
         "tables": list(tables),
         "command": downloads.command(results),

@@ -1,25 +1,34 @@
 """Each check's title and text, by its code."""
 
-# ruff: noqa: E501
-
 from .language import N_
 
+# Figures that are counts, each with the name that the texts use, and those that are small rates.
+COUNTED = dict.fromkeys(("cases", "rows", "groups", "columns_kept", "candidates"), "count")
+COUNTED["wanted"] = "wanted"
+RATES = ("predicted", "observed", "low", "high", "half", "full")
+
 FINDINGS = {
+    "too_few_common_rows": (
+        N_("The sample has too few ordinary cases."),
+        N_(
+            "Only {count} were tested, and each stands for so many real ones that a handful would fill your limit. A sound test wants about {wanted}."
+        ),
+    ),
     "too_few_cases": (
         N_("There are too few cases to judge a model."),
         N_(
-            "Distinct rare cases: {count}. No rebalancing can help, because it only repeats what those few show."
+            "Separate rare cases: {count}. No rebalancing can help, because it only repeats what those few show."
         ),
     ),
     "few_cases": (
         N_("The figures are rough."),
         N_(
-            "The number of rare cases tested is only {count}, where a sound test wants 100. Plan on the low end of the range."
+            "The number of separate rare cases tested is only {count}, where a sound test wants 100."
         ),
     ),
     "enough_cases": (
         N_("There are enough cases."),
-        N_("The test rests on {count} distinct rare cases. A sound one wants at least 100."),
+        N_("The test rests on {count} separate rare cases. A sound one wants at least 100."),
     ),
     "not_rare": (
         N_("This outcome is not rare."),
@@ -35,9 +44,7 @@ FINDINGS = {
     ),
     "rows_without_score": (
         N_("Some rows have no score."),
-        N_(
-            "Rows set aside for this reason: {count}. If they differ from the rest, the figures may not hold for them."
-        ),
+        N_("Rows that the audited model left without one: {count}. Ask its maker why."),
     ),
     "leaks_kept": (
         N_("The model may be reading the answer."),
@@ -107,6 +114,12 @@ FINDINGS = {
             "Going by {columns}, it learned from earlier rows and was scored on later ones, as it would be in service."
         ),
     ),
+    "tested_in_time_order": (
+        N_("The cut-off was tested on the future."),
+        N_(
+            "Going by {columns}, we chose it on earlier rows and tested it on later ones. Only the audited model’s maker knows which rows it learned from."
+        ),
+    ),
     "time_unusable": (
         N_("The model could not be tested on the future."),
         N_(
@@ -120,17 +133,26 @@ FINDINGS = {
     "decay": (
         N_("The model is getting worse."),
         N_(
-            "It saved {before} in the earlier periods and {after} in the later ones. Expect the later figure, not the average."
+            "It saved {before} in the earlier periods and {after} in the later ones. The later figure is the better guide."
         ),
+    ),
+    "savings_swing": (
+        N_("The model’s saving is not steady."),
+        N_("It ran from {worst} to {best} between periods."),
     ),
     "no_decay": (
         N_("There is no clear decline over time."),
         N_("The model does not sort cases clearly worse in the later periods."),
     ),
-    "decay_skipped": (N_("Change over time."), N_("Only one later period had cases to test on.")),
+    "decay_skipped": (
+        N_("Change over time."),
+        N_("Too few later periods had enough cases to compare."),
+    ),
     "rate_drifts": (
         N_("The rate changes over time."),
-        N_("It ran from {low} to {high} between periods. Workload and savings will swing with it."),
+        N_(
+            "It ran from {low} to {high} between periods. The workload and the costs will swing with it."
+        ),
     ),
     "shuffling_flatters": (
         N_("An ordinary test would promise too much."),
@@ -141,12 +163,16 @@ FINDINGS = {
     "miscalibrated": (
         N_("Some predicted risks are off."),
         N_(
-            "Cases given a risk of about {predicted} happened {observed} of the time. The savings already allow for this."
+            "Cases given a risk of about {predicted} happened {observed} of the time. The counts in this report are what really happened."
         ),
     ),
     "calibrated": (
         N_("Predicted risks match what happened."),
         N_("No band of risk is clearly off."),
+    ),
+    "no_probabilities": (
+        N_("Predicted against observed risk."),
+        N_("The audited model gives no probabilities to check."),
     ),
     "calibration_skipped": (
         N_("Predicted against observed risk."),
@@ -178,7 +204,7 @@ FINDINGS = {
     ),
     "sensitive_to_costs": (
         N_("The advice depends on the costs being right."),
-        N_("If a miss costs half or twice what was given, the verdict changes."),
+        "{holds}",
     ),
     "costs_do_the_work": (
         N_("Much of the saving needs no model."),
@@ -194,17 +220,25 @@ FINDINGS = {
     ),
     "segment_served_worse": (
         N_("One group is served clearly worse."),
-        N_(
-            "Split by {columns}, a group has clearly more misses or false alarms than the rest. Decide whether that is acceptable."
-        ),
+        N_("This goes by {first}. {gap} Decide whether that is acceptable."),
+    ),
+    "segment_may_be_worse": (
+        N_("One group may be served worse."),
+        N_("This goes by {first}. {gap} That could be chance."),
+    ),
+    "own_estimator_failed": (
+        N_("One of the analyst’s own methods stopped with an error."),
+        N_("Combinations that could not run: {count}. The figures do without them."),
     ),
     "segments_even": (
         N_("No group is served clearly worse."),
-        N_("Small groups could still differ without it showing."),
+        N_(
+            "None is ten points behind the rest. Very small groups could still be, without it showing."
+        ),
     ),
     "segments_skipped": (
         N_("Results by group."),
-        N_("No groups large enough to compare were named."),
+        N_("No groups with enough cases and flags to compare were named."),
     ),
     "common_rows_sampled": (
         N_("The models learned from a sample."),

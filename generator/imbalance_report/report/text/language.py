@@ -13,6 +13,8 @@ from babel import Locale, dates, lists, numbers
 from ...resources import LOCALES
 
 MINUS = "−"
+# Beyond this, a share's decimals are rounding error.
+MOST_PLACES = 9
 
 
 def N_(message: str) -> str:
@@ -82,17 +84,23 @@ class Language:
         places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
         return self.number(value, min(max(places, 0), 12))
 
-    def percent(self, share: float | None, places: int | None = None) -> str:
-        """Two telling digits at either end of the scale, so never a false 0% or 100%."""
+    def percent(self, share: float | None, places: int | None = None, exact: bool = False) -> str:
+        """Never a false 0% or 100%. `exact` is for a share that was given and not measured."""
         if share is None:
             return "–"
         size = abs(share)
         edge = min(size, abs(1 - share)) * 100
-        if places is None:
+        if exact:
+            places = MOST_PLACES
+        elif places is None:
+            # Two telling digits near 0%, and one near 100%.
             places = 0 if edge >= 10 or not edge else 1 - math.floor(math.log10(edge))
-        while edge and places < 9 and nearest_whole(edge * 10**places) == 0:
+            places -= size > 0.5 and edge < 1 and places > 0
+        while edge and places < MOST_PLACES and nearest_whole(edge * 10**places) == 0:
             places += 1
-        text = self.percent_pattern().replace("{}", self.number(size * 100, min(places, 9)))
+        text = self.percent_pattern().replace(
+            "{}", self.number(size * 100, min(places, MOST_PLACES))
+        )
         return MINUS + text if share < 0 else text
 
     def percent_pattern(self) -> str:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from ...results import Counts, Results
 from .language import nearest_whole
 
-VISIBLE_CASES = 100
+# Counts out of a round number hold this many rare cases, and the reader's volume at least that.
+VISIBLE_CASES, FEWEST_IN_VOLUME = 100, 10
+# As many as a phone shows at a glance.
 MOST_ICONS = 240
 
 
@@ -13,9 +15,9 @@ def denominator(results: Results) -> int:
     """The reader's own volume if the rare class shows in it, or else a round number."""
     decision, volume = results.decision, results.wording.volume
     rate = min(decision.rare, decision.total - decision.rare) / decision.total
-    if decision.verdict == "too_few_cases" and not results.data.prevalence:
+    if decision.verdict == "too_few_cases":
         return decision.total
-    if volume and volume * rate >= 10:
+    if volume and volume * rate >= FEWEST_IN_VOLUME:
         return volume
     # Showing far more cases than were tested would suggest a precision that is not there.
     visible = min(VISIBLE_CASES, decision.rare)

@@ -8,14 +8,36 @@ VERDICTS = {
     "do_not_use": N_("Do not use it"),
     "too_few_cases": N_("Too few cases"),
 }
+# By reason or else by action: the badge's words, and its tone in the stylesheet.
+BADGES = {
+    "use_model": (N_("Use it"), "use"),
+    "use_scores": (N_("Use it"), "use"),
+    "keep_current": (N_("Keep it"), "use"),
+    "move_cutoff": (N_("Change its use"), "instead"),
+    "own_model_better": (N_("You can do better"), "instead"),
+    "by_amount": (N_("No model needed"), "instead"),
+    "trial": (N_("Not proven"), "uncertain"),
+    "review_nothing": (N_("Do not use it"), "do_not_use"),
+    "review_everything": (N_("Do not use it"), "do_not_use"),
+    "acting_costs_more": (N_("Acting does not pay"), "do_not_use"),
+    "collect_more": (N_("Too few cases"), "too_few_cases"),
+}
+BASELINE_RULES = {
+    "nobody": N_("For now, flag nothing."),
+    "everybody": N_("For now, act on every case."),
+    "random": N_("For now, act on {limit} of the cases, chosen by lot."),
+}
 BASELINES = {
-    "nobody": N_("reviewing nothing"),
-    "everybody": N_("reviewing everything"),
-    "random": N_("reviewing at random"),
+    "nobody": N_("doing nothing"),
+    "everybody": N_("acting on every case"),
+    "random": N_("acting at random"),
 }
 PERIODS = {
+    "hour": N_("an hour"),
+    "night": N_("a night"),
     "day": N_("a day"),
     "week": N_("a week"),
+    "fortnight": N_("a fortnight"),
     "month": N_("a month"),
     "quarter": N_("a quarter"),
     "year": N_("a year"),
@@ -33,10 +55,10 @@ MODELS = {
     "ridge": N_("Cautious logistic regression"),
     "splines": N_("Curved logistic regression"),
     "deep_boosting": N_("Deeper gradient boosting"),
-    "forest": N_("Random forest"),
+    "forest": N_("Extra trees"),
 }
 STRATEGIES = {
-    "none": N_("No treatment"),
+    "none": N_("No rebalancing"),
     "class_weight": N_("Class weights"),
     "random_over": N_("Random oversampling"),
     "smote": N_("SMOTE"),
@@ -63,9 +85,9 @@ NOT_RUN = {
     "error": N_("It stopped with an error."),
 }
 STANDINGS = {
-    "better": N_("Beats no treatment"),
-    "tie": N_("Ties with no treatment"),
-    "worse": N_("Worse than no treatment"),
+    "better": N_("Clearly better than without"),
+    "tie": N_("No clear difference"),
+    "worse": N_("Clearly worse than without"),
 }
 SET_ASIDE = {
     "no_outcome": N_("No outcome recorded"),

@@ -14,6 +14,12 @@ from .scale import denominator, out_of
 ALREADY_PLURAL = re.compile(
     r"(^|\s)(\w*[^su]s|people|children|\w*men|staff|data|\w*craft)(\s|$)", re.I
 )
+# A saving gets a third digit only if its range is narrower than this share of it.
+NARROW = 0.1
+# A range of shares gets a decimal only if it is narrower than this.
+WHOLE_PERCENTS = 0.015
+# A price or a line is printed as it was given, up to this many digits.
+EXACT_DIGITS = 6
 
 
 def english_plural(noun: str) -> str:
@@ -25,48 +31,76 @@ def english_plural(noun: str) -> str:
     return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
 
 
+def period_noun(period: str) -> str:
+    """ "daily", "per day" and "days" are all "day"."""
+    noun = re.sub(r"(?i)^(an?|per|each|every) +", "", period.strip())
+    plain = re.sub(r"(ly|s)$", "", noun.lower())
+    plain = {"dai": "day", "annual": "year", "annum": "year"}.get(plain, plain)
+    return plain if plain in vocabulary.PERIODS else noun
+
+
 class Voice(Language):
     def __init__(self, results: Results) -> None:
         super().__init__(results.wording.lang)
         _ = self.gettext
         self.results, wording, data = results, results.wording, results.data
         self.whole = denominator(results)
-        self.counts = out_of(self.whole, results.decision)
+        self.counts = out_of(self.whole, results.advice.counts)
         self.affixes = self.money_pattern(None if results.costs.assumed else wording.currency)
-        cases = wording.case_name or _("cases")
-        outcome = f"{data.target} = {data.positive_label}"
+        plural = english_plural if self.code == "en" else str
         self.shared = {
-            "cases": english_plural(cases) if self.code == "en" else cases,
-            "event": wording.event_name or _("“{text}”", text=outcome),
+            "cases": plural(wording.case_name or _("cases")),
+            "actions": plural(wording.action_name or _("reviews")),
+            "event": wording.event_name or "",
+            "target": self.quoted(self.column(data.target)),
+            "label": self.quoted(data.positive_label),
             "whole": self.number(self.whole),
             "baseline": _(vocabulary.BASELINES[results.decision.baseline]),
+            "limit": self.percent(results.costs.capacity, exact=True),
         }
-        self.shared["per"] = self._per(self.whole)
-        self.title = wording.title or _("Predicting {event}")
+        named = bool(wording.event_name)
+        self.shared |= {
+            "events": _("cases of {event}") if named else _("cases where {target} is {label}"),
+            "per": self.per(self.whole),
+        }
+        predicting = _("Predicting {event}") if named else _("Predicting when {target} is {label}")
+        self.title = wording.title or predicting
 
-    def _per(self, volume: int) -> str:
+    def per(self, volume: int) -> str:
         _, wording = self.gettext, self.results.wording
         if volume != wording.volume or not wording.period:
             return _("per {volume} {cases}", volume=self.number(volume))
-        period = wording.period
-        if (known := period.lower().removesuffix("ly").removesuffix("s")) in vocabulary.PERIODS:
-            period = _(vocabulary.PERIODS[known])
-        else:
-            period = _("each {period}", period=period)
+        noun = period_noun(wording.period)
+        known = vocabulary.PERIODS.get(noun)
+        period = _(known) if known else _("each {period}", period=noun)
         return _("per {volume} {cases} {period}", volume=self.number(volume), period=period)
 
+    def quoted(self, text: str) -> str:
+        return self.gettext("“{text}”", text=text)
+
+    def column(self, name: str) -> str:
+        return self.results.wording.column_names.get(name, name)
+
+    def columns(self, names: list[str], most: int = 7) -> str:
+        quoted = [self.quoted(self.column(name)) for name in names]
+        if len(quoted) > most:
+            quoted[most - 1 :] = [self.gettext("{n} more", n=self.number(len(quoted) - most + 1))]
+        return self.join(quoted)
+
     def amount(self, value: float, digits: int | None = None) -> str:
-        """Money: exact to the cent, or to so many significant digits."""
+        """Money: to so many significant digits, or else as exact as it is."""
         size = abs(significant(value, digits) if digits else value)
-        cents = round(size, 2) % 1 != 0 and size >= 0.1
-        text = self.number(size, 2, fixed=True) if cents else self.figure(size, digits or 3)
+        if size % 1 and round(size, 2) == round(size, 9):
+            text = self.number(size, 2, fixed=True)
+        else:
+            text = self.figure(size, digits or EXACT_DIGITS)
         return (MINUS if value < 0 else "") + self.affixes[0] + text + self.affixes[1]
 
     @property
     def digits(self) -> int:
         """As many as the headline's range supports."""
-        saved = self.results.decision.saved
-        return 3 if saved.high - saved.low < 0.1 * abs(saved.value) else 2
+        bill = self.results.advice.bill or self.results.decision.bill
+        return 3 if bill.saved.high - bill.saved.low < NARROW * abs(bill.saved.value) else 2
 
     def scaled(self, per_case: float) -> str:
         return self.amount(per_case * self.whole, self.digits)
@@ -76,9 +110,9 @@ class Voice(Language):
         return self.percent(value, 0)
 
     def span(self, interval: Interval, whole: bool = True) -> str:
-        places = None if not whole else 0 if interval.high - interval.low > 0.015 else 1
+        places = None if not whole else 0 if interval.high - interval.low > WHOLE_PERCENTS else 1
         # A range that starts a hair below zero starts at zero, to any reader.
-        ends = 0 if -0.005 < interval.low < 0 else interval.low, interval.high
+        ends = 0 if round(interval.low, 2) == 0 > interval.low else interval.low, interval.high
         low, high = (self.percent(end, places) for end in ends)
         return self.gettext("{low} to {high}", low=low, high=high)
 
@@ -98,7 +132,9 @@ class Voice(Language):
         if unit == "hour":
             return f"{value:02.0f}:00"
         # Four digits may be a year or a code, which takes no thousands mark.
-        return f"{value:.0f}" if value % 1 == 0 and 1e3 <= value < 1e4 else self.figure(value, 6)
+        if value % 1 == 0 and 1e3 <= value < 1e4:
+            return f"{value:.0f}"
+        return self.figure(value, EXACT_DIGITS)
 
     def bin(self, group: Bin, unit: Unit | None) -> str:
         _ = self.gettext
@@ -116,9 +152,6 @@ class Voice(Language):
         return _("{low} and over", low=low) if low else _("under {high}", high=high)
 
     def period(self, period: Period) -> str:
-        unit: Unit | None = (
-            "date" if self.results.timeline and self.results.timeline.dated else None
-        )
-        return " – ".join(
-            dict.fromkeys(self.value(end, unit) for end in (period.start, period.end))
-        )
+        dated = self.results.timeline and self.results.timeline.dated
+        ends = (self.value(end, "date" if dated else None) for end in (period.start, period.end))
+        return " – ".join(dict.fromkeys(ends))

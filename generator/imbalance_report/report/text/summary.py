@@ -1,0 +1,388 @@
+"""The stored advice in words, for the first page, the terminal and the list of reports."""
+
+import math
+from collections.abc import Callable
+from datetime import date
+
+from ...results import ENOUGH_CASES, Bill, Interval
+from . import rules, vocabulary
+from .scale import part_of
+from .voice import Voice
+
+# Catching the costly cases is worth a sentence when it adds this much to the share caught.
+COSTLY = 0.03
+NAMED_DRIVERS = 3
+
+
+class Summary(Voice):
+    @property
+    def _key(self) -> str:
+        """The reason where it changes the message, and otherwise the action."""
+        advice = self.results.advice
+        return advice.reason if advice.reason in vocabulary.BADGES else advice.action
+
+    def badge(self) -> str:
+        return self.gettext(vocabulary.BADGES[self._key][0])
+
+    def tone(self) -> str:
+        return vocabulary.BADGES[self._key][1]
+
+    def dateline(self) -> str:
+        day = self.day(date.fromisoformat(self.results.run.date), "long")
+        simulated = self.results.data.simulated
+        return self.gettext("Simulated data, {day}", day=day) if simulated else day
+
+    def headline(self) -> str:
+        _, results, advice = self.gettext, self.results, self.results.advice
+        if advice.reason == "too_few_common_rows":
+            return _("Too early to decide: the sample is too small to test so short a list.")
+        if advice.bill is None:
+            return self.ngettext(
+                "Too early to decide: there is only {n} case to learn from.",
+                "Too early to decide: there are only {n} separate {events}.",
+                results.validation.distinct_rare,
+            )
+        if advice.reason == "acting_costs_more":
+            return _("Do nothing: acting costs more than it saves.")
+        if advice.needs_no_rule and results.audit:
+            return _("Do not use the audited model: it does not beat {baseline}.")
+        if advice.needs_no_rule:
+            return _("Do not use a model: it does not beat {baseline}.")
+        share = self.share(advice.bill.savings.value)
+        if advice.action == "by_amount":
+            return self._by_amount(share)
+        if advice.action == "trial":
+            return _(
+                "Run a trial first: the model may save about {share}, or nothing at all.",
+                share=share,
+            )
+        if results.audit:
+            return self._on_the_audit(share)
+        if results.costs.assumed:
+            return _("Use the model: on assumed costs, it would save about {share}.", share=share)
+        if advice.bill.baseline == "nobody" and results.wording.event_name:
+            return _(
+                "Use the model: it would cut the cost of {event} by about {share}.", share=share
+            )
+        return _("Use the model: it would cost about {share} less than {baseline}.", share=share)
+
+    def _by_amount(self, share: str) -> str:
+        _, terms = self.gettext, self.results.advice.terms
+        if terms.kind != "amount" or self.results.costs.capacity:
+            return _(
+                "Go by the amounts at stake: that saves about {share}, and a model adds nothing clear.",
+                share=share,
+            )
+        named = {"line": rules.amount_line(self, terms), "share": share}
+        if self.results.wording.action_name:
+            return _(
+                "Act on amounts above {line}: that saves about {share}, and needs no model.",
+                **named,
+            )
+        return _(
+            "Review amounts above {line}: that saves about {share}, and needs no model.", **named
+        )
+
+    def _on_the_audit(self, share: str) -> str:
+        _, advice = self.gettext, self.results.advice
+        if advice.reason == "own_model_better":
+            return _(
+                "Build your own model: it would save about {share}, clearly more than the audited one.",
+                share=share,
+            )
+        if advice.action == "keep_current":
+            return _(
+                "Keep the audited model as it is: it costs about {share} less than {baseline}.",
+                share=share,
+            )
+        if advice.reason == "move_cutoff" and advice.terms.kind == "score":
+            return _(
+                "Move the audited model’s cut-off, to cost about {share} less than {baseline}.",
+                share=share,
+            )
+        if advice.reason == "move_cutoff":
+            return _(
+                "Change how the audited model is used, to cost about {share} less than {baseline}.",
+                share=share,
+            )
+        return _("Use the audited model: it costs about {share} less than {baseline}.", share=share)
+
+    def counts_sentences(self) -> list[str]:
+        """How common the outcome is, and what the advised rule does about it."""
+        _, advice = self.gettext, self.results.advice
+        if advice.reason == "too_few_cases":
+            return self._too_few()
+        if self.results.wording.event_name:
+            opening = self.ngettext(
+                "Among every {whole} {cases} there is {n} case of {event}.",
+                "Among every {whole} {cases} there are {n} cases of {event}.",
+                self.counts.rare,
+            )
+        else:
+            opening = _(
+                "In {n} of every {whole} {cases}, {target} is {label}.",
+                n=self.number(self.counts.rare),
+            )
+        if advice.needs_no_rule:
+            return [opening, self._why_no_model()]
+        if advice.bill is None:
+            unknown = _("So this report promises no saving.")
+            return [opening, *self._false_alarm_range(), unknown]
+        return [opening, *self._flags(), *self._averted(advice.bill)]
+
+    def _too_few(self) -> list[str]:
+        _, data, validation = self.gettext, self.results.data, self.results.validation
+        counted = {"n": self.number(data.positives), "rows": self.number(data.rows)}
+        told = [_("Rows in the file: {rows}. Of these, {events}: {n}.", **counted)]
+        if validation.distinct_rare < data.positives:
+            separate = self.number(validation.distinct_rare)
+            told.append(_("They repeat or belong together, so they count as {n}.", n=separate))
+        lucky = _(
+            "That is too few to tell a good model from a lucky one, so this report promises no saving."
+        )
+        return [*told, lucky]
+
+    def _why_no_model(self) -> str:
+        _, results, costs = self.gettext, self.results, self.results.costs
+        if results.advice.reason == "acting_costs_more":
+            return _(
+                "Acting on one costs {catch} and averts only {averted} on average, so no model "
+                "could make it pay.",
+                catch=self.amount(costs.catch.amount, 3 if costs.catch.column else None),
+                averted=self.amount(costs.success_rate * costs.miss.amount, 3),
+            )
+        if results.advice.reason == "no_skill":
+            return _("The model does not pick them out clearly better than chance.")
+        return _("At these costs, the model does not pick them out well enough to save anything.")
+
+    def _flags(self) -> list[str]:
+        _, counts, advice = self.gettext, self.counts, self.results.advice
+        named = {
+            "flagged": self.number(counts.flagged),
+            "caught": self.number(counts.caught),
+            "missed": self.number(counts.missed),
+        }
+        if advice.action == "by_amount":
+            told = _(
+                "This rule flags {flagged}, and so catches {caught} and misses {missed}.", **named
+            )
+        elif advice.reason == "own_model_better":
+            told = _(
+                "A model built from this table flags {flagged}, and so catches {caught} and misses {missed}.",
+                **named,
+            )
+        else:
+            told = _(
+                "The model flags {flagged}, and so catches {caught} and misses {missed}.", **named
+            )
+        if not counts.false_alarms:
+            return [told, *self._false_alarm_range()]
+        alarms = self.ngettext(
+            "That leaves {n} false alarm.",
+            "Of those {flagged} {actions}, {n} are false alarms.",
+            counts.false_alarms,
+            **named,
+        )
+        return [told, alarms, *(self._false_alarm_range() if self.results.data.prevalence else [])]
+
+    def _false_alarm_range(self) -> list[str]:
+        """None in the test does not mean none in service, least of all from a sample."""
+        _, advice = self.gettext, self.results.advice
+        if not advice.false_alarms:
+            return [_("The test showed no false alarm, but some are likely.")] * (
+                not advice.counts.false_alarms
+            )
+        scale = self.whole / advice.counts.total
+        low, high = advice.false_alarms.low * scale, advice.false_alarms.high * scale
+        ends = {"low": self.number(math.floor(low)), "high": self.number(math.ceil(round(high, 6)))}
+        return [_("The number of false alarms could be anywhere from {low} to {high}.", **ends)]
+
+    def _averted(self, bill: Bill) -> list[str]:
+        _, counts, rate = self.gettext, self.counts, self.results.costs.success_rate
+        told = []
+        if rate < 1:
+            told.append(
+                _(
+                    "Acting works {share} of the time, so the loss is really averted in about {n}.",
+                    share=self.percent(rate, exact=True),
+                    n=self.figure(counts.caught * rate, 1 if counts.caught * rate >= 10 else 2),
+                )
+            )
+        # With costs by row, a rule can miss most cases and still catch most of the money.
+        tested = self.results.advice.counts
+        if bill.stake_share >= tested.caught / tested.rare + COSTLY:
+            share = self.share(bill.stake_share)
+            told.append(
+                _(
+                    "The cases caught are the costly ones: {share} of the money at stake.",
+                    share=share,
+                )
+            )
+        return told
+
+    def money_sentences(self) -> list[str]:
+        """The saving, then how sure it is."""
+        _, advice, assumed = self.gettext, self.results.advice, self.results.costs.assumed
+        if not (bill := advice.bill):
+            return []
+        if advice.needs_no_rule:
+            return [] if assumed else [self._baseline_money(bill)]
+        show: Callable[[float], str] = self.share if assumed else self.scaled
+        interval = bill.savings if assumed else bill.saved
+        amount = show(interval.value)
+        if assumed:
+            told = [_("That saves about {amount} against {baseline}.", amount=amount)]
+        else:
+            told = [_("That saves about {amount} {per}, against {baseline}.", amount=amount)]
+        if advice.action == "trial":
+            told.append(_("That could be luck."))
+        told.append(self._likely(interval, show))
+        if bill.baseline != "nobody":
+            amount = show(bill.gain / bill.at_stake if assumed else bill.gain)
+            told.append(_("Against doing nothing, it saves about {amount}.", amount=amount))
+        volume = self.results.wording.volume
+        if volume and volume != self.whole and not assumed:
+            named = {
+                "amount": self.amount(interval.value * volume, self.digits),
+                "per": self.per(volume),
+            }
+            told.append(_("At your volume, the saving is about {amount} {per}.", **named))
+        return told
+
+    def _baseline_money(self, bill: Bill) -> str:
+        _ = self.gettext
+        if bill.baseline == "nobody":
+            amount = self.amount(bill.at_stake * self.whole, 2)
+            return _(
+                "Doing nothing is the cheapest course, and costs about {amount} {per}.",
+                amount=amount,
+            )
+        return _(
+            "The cheapest course is {baseline}, which saves about {amount} {per} against doing nothing.",
+            amount=self.scaled(bill.gain),
+        )
+
+    def _likely(self, interval: Interval, show: Callable[[float], str]) -> str:
+        _, ends = self.gettext, {"low": show(abs(interval.low)), "high": show(interval.high)}
+        if interval.low > 0:
+            return _("The saving is likely between {low} and {high}.", **ends)
+        return _("The likely range runs from a loss of {low} to a saving of {high}.", **ends)
+
+    def trap_sentence(self) -> str:
+        _, dummy = self.gettext, self.results.dummy
+        accuracy = self.percent(dummy.accuracy)
+        if dummy.recall:
+            return _(
+                "A rule that flags everything is {accuracy} “accurate” and tells you nothing.",
+                accuracy=accuracy,
+            )
+        return _(
+            "A rule that never flags anything is {accuracy} “accurate” and catches nothing.",
+            accuracy=accuracy,
+        )
+
+    def leans_on(self) -> str:
+        """What the advised rule must know in time."""
+        _, results, advice = self.gettext, self.results, self.results.advice
+        if advice.action == "by_amount":
+            names = results.costs.columns
+        elif advice.column:
+            return _(
+                "We cannot see what the audited model leans on. Is all of it known before the decision?"
+            )
+        elif advice.action in ("use_model", "trial"):
+            names = [driver.column for driver in results.drivers[:NAMED_DRIVERS]]
+        else:
+            return ""
+        if not names:
+            return _(
+                "No one column stands out. Is all that the model uses known before the decision?"
+            )
+        return self.ngettext(
+            "It leans most on {columns}. Is that known before the decision?",
+            "It leans most on {columns}. Is each of them known before the decision?",
+            len(names),
+            columns=self.columns(names),
+        )
+
+    def holds_sentence(self) -> str:
+        """The miss costs over which the advice stands. An end that was not found is not named."""
+        _, span, costs = self.gettext, self.results.advice.holds, self.results.costs
+        if span is None:
+            return ""
+        low, high = (
+            None if factor is None else self._inwards(costs.miss.amount, factor)
+            for factor in (span.low, span.high)
+        )
+        if low and low == high:
+            told = _("Even a small change in the cost of a miss changes the advice.")
+        elif low and high:
+            told = _(
+                "The advice holds as it stands if a miss costs between {low} and {high}.",
+                low=low,
+                high=high,
+            )
+        elif low:
+            told = _("The advice may change if a miss costs less than {low}.", low=low)
+        elif high:
+            told = _("The advice may change if a miss costs more than {high}.", high=high)
+        else:
+            return _("The advice held at every cost of a miss that we tried.")
+        return f"{told} {_('A false alarm counts as 1.')}" if costs.assumed else told
+
+    def _inwards(self, amount: float, factor: float) -> str:
+        """To three digits, rounded towards the cost given, and never past it."""
+        step = 10.0 ** (math.floor(math.log10(amount * factor or 1)) - 2)
+        steps = round(amount * factor / step, 6)
+        if factor > 1:
+            return self.amount(max(math.floor(steps) * step, amount), 3)
+        return self.amount(min(math.ceil(steps) * step, amount), 3)
+
+    def next_steps(self) -> list[str]:
+        _, results, advice = self.gettext, self.results, self.results.advice
+        follow = rules.rule(self, advice.terms)
+        confirm = _("Confirm the costs, start small, and compare what you catch with this page.")
+        if advice.reason == "too_few_common_rows":
+            return [
+                _("Export more of the ordinary cases, and build this report again."),
+                _("Until then, commit no budget to the model."),
+            ]
+        if advice.action == "collect_more":
+            return [
+                _("Collect more cases: at least {n} separate ones.", n=self.number(ENOUGH_CASES)),
+                _(
+                    "Until then, rely on your experts’ rules, or look at the most unusual cases first."
+                ),
+            ]
+        if advice.reason == "acting_costs_more":
+            return [
+                follow,
+                _("Check the costs. Only a cheaper or more effective action can change this."),
+            ]
+        if advice.needs_no_rule:
+            return [
+                follow,
+                _("Check the costs, and look for columns that say more about each case."),
+            ]
+        if advice.action == "trial":
+            beside = _(
+                "Try the rule beside today’s process, and commit no budget until more cases narrow the range."
+            )
+            return [beside, follow]
+        if advice.action == "keep_current":
+            return [_("Change nothing: no other cut-off did clearly better."), confirm]
+        if advice.reason == "own_model_better":
+            ask = _(
+                "Ask the analyst for a report on that model. The other pages are about the audited one."
+            )
+            if results.decision.verdict != "use":
+                return [ask, _("Spend nothing more on the audited model.")]
+            return [ask, f"{_('Until then:')} {rules.rule(self, results.decision.terms)}"]
+        audit = results.audit
+        if audit and audit.used_cutoff is not None and advice.reason == "saves":
+            today = self.figure(audit.used_cutoff, 6)
+            follow += " " + _("Today’s cut-off of {line} does about as well.", line=today)
+        return [follow, confirm]
+
+    def thousandths(self) -> int:
+        return part_of(1000, self.results.dummy.rare, self.results.dummy.total)
