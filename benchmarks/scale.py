@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import imbalance_report
-from imbalance_report.validation import splits as folds
+from imbalance_report.validation import splits
 from simulated import simulate
 from tables import PROGRAM, build
 
@@ -39,10 +39,10 @@ def wide(folder):
 def sampling(folder):
     """What training on a bounded sample of the common rows costs in savings."""
     table, savings = simulate(400_000, 12), []
-    for limit in [folds.COMMON_ROWS, len(table)]:
-        folds.COMMON_ROWS = limit
+    for limit in [splits.COMMON_ROWS, len(table)]:
+        splits.COMMON_ROWS = limit
         start = time.perf_counter()
-        savings.append(imbalance_report.analyse(table, "y").results.decision.savings.value)
+        savings.append(imbalance_report.analyse(table, "y", jobs=1).results.decision.savings.value)
         seconds = time.perf_counter() - start
         print(f"up to {limit:,} common rows: savings {savings[-1]:.3f}, {seconds:.0f} s")
     return savings[0] > savings[1] - 0.01

@@ -1,5 +1,7 @@
 """Small tables, and short ways to run the product on them."""
 
+import html
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,11 +11,23 @@ import pandas as pd
 
 import imbalance_report
 from imbalance_report.dataset.dataset import load
-from imbalance_report.settings import Settings
+from imbalance_report.evaluation.analysis import analyse
+from imbalance_report.report.site.pages import render_pages
+from imbalance_report.report.site.single_file import single_file
+from imbalance_report.settings import Settings, Wording
+from imbalance_report.validation.executor import Executor
+from imbalance_report.validation.experiment import OwnEstimators
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "stored" / "format-1"
 PROGRAM = [sys.executable, "-m", "imbalance_report"]
+# The command line as it runs on macOS and Windows: a second thread rules out forking.
+UNFORKED = [
+    sys.executable,
+    "-c",
+    "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start(); "
+    "from imbalance_report.cli.commands import main; main()",
+]
 COSTS = {"cost_miss": 100, "cost_false_alarm": 10}
 
 
@@ -44,12 +58,44 @@ def analysed(frame, target="y", **settings):
     return imbalance_report.analyse(frame, target, **{"jobs": 1} | settings).results
 
 
+def analysis(frame, cache=None, **settings):
+    """With the contest behind the results. Runs that share a `cache` file share their fits."""
+    chosen = Settings.parse({"target": "y"} | settings)
+    return analyse(load(frame, chosen), chosen, OwnEstimators(), Executor(1), cache)
+
+
+def noise(rows=2000, offset=-2.9, seed=3):
+    return table(rows, strength=0, offset=offset, seed=seed)
+
+
+def true_risk(frame, offset=-3.6):
+    return 1 / (1 + np.exp(-offset - 1.5 * (frame.a + 0.6 * (frame.kind == "west"))))
+
+
+def audited(frame, scores, **settings):
+    """Outcomes and scores alone need no fitting, so this is the quick way to any results."""
+    return analysed(frame.drop(columns=["a", "b", "kind"]).assign(s=scores), scores="s", **settings)
+
+
+def pages(results, **wording):
+    """Each page's visible text, with a table's cells between bars."""
+    results = results.model_copy(update={"wording": Wording.parse(wording, results.wording)})
+    single = single_file(results, render_pages(results, None), None)
+    texts = {}
+    for part in single.split('<section class="page" id="')[1:]:
+        name, _, text = part.partition('">')
+        text = re.sub(r"(?s)<(script|svg|nav).*?</\1>", " ", text)
+        text = re.sub(r"<[^>]+>", " ", re.sub(r"</t[dh]>|<small>", " | ", text))
+        texts[name] = " ".join(html.unescape(text).split())
+    return texts
+
+
 def codes(results):
     return {finding.code for finding in results.findings}
 
 
-def run(*arguments, **options):
-    command = [*PROGRAM, *map(str, arguments)]
+def run(*arguments, program=PROGRAM, **options):
+    command = [*program, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=200, **options)
 
 

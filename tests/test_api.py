@@ -4,6 +4,8 @@ import os
 import pickle
 import random
 import signal
+import sys
+import threading
 import warnings
 from pathlib import Path
 
@@ -67,6 +69,16 @@ def test_the_rule_is_a_scikit_learn_classifier(tmp_path):
     ):
         assert same.predict(new).tolist() == flags.flag.tolist()
         assert same.predict_proba(new)[:, 1] == pytest.approx(flags.probability, abs=1e-6)
+
+
+def test_the_python_interface_never_forks(monkeypatch, tmp_path):
+    """A fork inherits the locks of a native library's threads, such as LightGBM's, and hangs."""
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    monkeypatch.delitem(sys.modules, "imbalance_report.report.charts.charts", raising=False)
+    monkeypatch.setattr(os, "fork", lambda: pytest.fail("forked"), raising=False)
+    own = {"models": {"bayes": GaussianNB()}}
+    report = imbalance_report.build(table(), "y", out=tmp_path, jobs=2, **own)
+    assert report.results == imbalance_report.analyse(table(), "y", jobs=1, **own).results
 
 
 def test_a_notebook_shows_the_summary():

@@ -5,8 +5,6 @@ import re
 
 import numpy as np
 import pandas as pd
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import imbalance_report
 from imbalance_report import InputError
@@ -46,9 +44,12 @@ OPTIONS = [
 ]
 
 
-@settings(max_examples=int(os.environ.get("ODD_TABLES", 15)))
-@given(st.integers(0, 10**6))
-def test_odd_tables(seed):
+def test_odd_tables():
+    built = [builds(seed) for seed in range(int(os.environ.get("ODD_TABLES", 30)))]
+    assert sum(built) > len(built) / 2
+
+
+def builds(seed):
     rng = np.random.default_rng(seed)
     y = (rng.random(rng.choice([2, 5, 12, 60, 250, 500])) < rng.choice([0.02, 0.2, 0.3, 0.5])) * 1
     y[:2] = 0, 1
@@ -64,7 +65,7 @@ def test_odd_tables(seed):
         results = imbalance_report.analyse(frame, "y", jobs=1, **options).results
     except InputError as error:
         assert re.search(r"--\w+|Give |Rename", str(error))
-        return
+        return False
     data, decision = results.data, results.decision
     assert data.rows + sum(data.rows_set_aside.values()) == len(frame)
     assert {*data.columns_used, *data.columns_set_aside} == names
@@ -73,4 +74,5 @@ def test_odd_tables(seed):
     assert (decision.verdict == "too_few_cases") == (results.validation.distinct_rare <= 30)
     assert type(results).model_validate_json(results.model_dump_json()) == results
     for page in render_pages(results, None).markdown.values():
-        assert not re.search(r"\b(nan|inf)\b", page)
+        assert not re.search(r"\b(nan|inf)\b", page), seed
+    return True

@@ -183,7 +183,7 @@
   const overLimit = (line, terms) => terms.capacity && line.caught + line.alarms > terms.capacity * data.total + 1;
 
   function nameOf(line) {
-    if (line.score != null) return fill(text.byScore, { line: figure(line.score, line.verdict ? data.exactDigits : 3) });
+    if (line.score != null) return fill(text.byScore, { line: figure(line.score, 2 * data.exactDigits) });
     if (line.risk != null && !data.audited) return fill(text.byRisk, { line: rate(line.risk) });
     return fill(text.byShare, { line: rate(shareOf(line)) });
   }
@@ -261,6 +261,8 @@
   slider.max = stops.length - 1;
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   for (const control of [...boxes, limits]) control?.addEventListener("input", () => show());
+  // The answer sticks to the top of the screen, and must not cover the box that is typed in.
+  for (const box of boxes) box.addEventListener("focus", () => box.scrollIntoView({ block: "nearest" }));
   find("button").addEventListener("click", reset);
   // Coming back to the page, a browser may put the reader's figures back into the boxes.
   addEventListener("pageshow", () => show());

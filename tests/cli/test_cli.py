@@ -12,7 +12,7 @@ from imbalance_report import InputError
 from imbalance_report.cli.settings_file import read_settings
 from imbalance_report.settings import Settings
 from imbalance_report.spreadsheet import escape_formula
-from support import STORED, run, table
+from support import STORED, UNFORKED, run, table
 
 BUILD = "build", "t.csv", "--target", "y"
 PRICED = *BUILD, "--cost-miss", 100, "--cost-false-alarm", 10
@@ -42,12 +42,19 @@ def test_build_and_apply(folder):
     assert flags.flag.tolist() == (flags.probability > 1 / 11).tolist()
 
     stored = results(folder / "report")
-    assert stored["format_version"] == 1
+    assert stored["format_version"] == 2
     assert stored["data"]["columns_set_aside"] == {"id": "identifier"}
     assert len({(each["model"], each["strategy"]) for each in stored["candidates"]}) == 12
     assert (
         sum(stored["decision"][k] for k in ("caught", "missed", "false_alarms", "cleared")) == 2000
     )
+
+
+def test_without_forking_the_report_is_the_same(folder):
+    done = run(*PRICED, "--jobs", 2, "--out", "unforked", program=UNFORKED, cwd=folder)
+    assert (done.returncode, done.stderr) == (0, "")
+    run(*PRICED, "--jobs", 2, cwd=folder)
+    assert results(folder / "unforked") == results(folder / "report")
 
 
 def test_fits_are_reused_only_while_they_hold(folder):
@@ -75,6 +82,7 @@ def test_fits_are_reused_only_while_they_hold(folder):
         (["build", "t.csv"], "--target: this is required"),
         ([*BUILD, "--cost-mis", 1], "--cost-miss"),
         ([*BUILD, "--drop", "knd"], "Did you mean 'kind'"),
+        ([*BUILD, "--column-names", "knd=region"], "Did you mean 'kind'"),
         ([*BUILD, "--out", "t.csv"], "is a file"),
         ([*BUILD, "--apply", STORED / "results.json"], "cannot be read"),
         (["render", "."], "not a folder with a results.json"),
@@ -101,6 +109,7 @@ def test_bad_input_exits_2_and_leaves_nothing(folder, arguments, message):
         ({"prevalence": 1}, "below 100%"),
         ({"period": "month"}, "needs --volume"),
         ({"lang": "ita"}, "Did you mean 'it'"),
+        ({"column_names": "a"}, "Write COLUMN=NAME"),
         ({"jobs": 0}, "--jobs"),
         ({"colour": "red;}"}, "not a colour"),
         ({"encoding": "utf-9"}, "unknown"),

@@ -79,13 +79,13 @@ def test_copies_share_a_unit_and_are_no_leak():
     frame = pd.concat([BASE, *[BASE[RARE].head(20)] * 19], ignore_index=True)
     loaded = dataset(frame)
     assert loaded.profile.columns_set_aside == {}
-    assert len(set(loaded.roles.units)) == 3000
-    assert len(set(dataset(frame, no_copies=True, keep=["a", "b"]).roles.units)) == len(frame)
+    assert len(set(loaded.roles.groups)) == 3000
+    assert len(set(dataset(frame, no_copies=True, keep=["a", "b"]).roles.groups)) == len(frame)
 
 
 def test_rows_alike_by_chance_stay_apart():
     frame = BASE.assign(a=BASE.a > 0, b=BASE.b > 60)
-    assert len(set(dataset(frame).roles.units)) == 3000
+    assert len(set(dataset(frame).roles.groups)) == 3000
 
 
 class TestGroups:
@@ -98,7 +98,7 @@ class TestGroups:
     def test_an_evident_repeated_id_is_the_group(self, name):
         loaded = dataset(BASE.assign(**{name: self.person}))
         assert loaded.profile.columns_set_aside == {name: "group"}
-        assert len(set(loaded.roles.units)) == len(set(self.person))
+        assert len(set(loaded.roles.groups)) == len(set(self.person))
 
     def test_an_unnamed_one_shows_in_what_it_fixes(self):
         frame = BASE.assign(k=[f"k{n}" for n in self.person])

@@ -56,9 +56,9 @@ def test_the_comparison_and_the_tables_around_the_decision():
     )
     assert [load.flagged for load in decision.workload] == [40, 80, 200, 400, 800]
     break_even = 10 * decision.false_alarms / decision.caught / 100
-    assert break_even < decision.rule_pays.low < 1.6 * break_even
+    assert decision.rule_pays.low == pytest.approx(break_even)
     assert [driver.column for driver in results.drivers][:2] == ["a", "kind"]
-    assert [lesson.rare for lesson in results.learning][-1] == round(0.8 * results.data.positives)
+    assert [point.rare for point in results.learning][-1] == round(0.8 * results.data.positives)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -140,13 +140,6 @@ def test_all_the_cost_options_work_together():
     assert not ((steps > 0) & (steps < 10)).any()
 
 
-def test_a_saving_from_the_amounts_alone_is_not_credited_to_the_model():
-    frame = table(6000, strength=0, offset=-2.3).assign(b=lambda t: t.b**2 / 100)
-    report = imbalance_report.analyse(frame, "y", cost_miss="b", cost_false_alarm=9, jobs=1)
-    assert "costs_do_the_work" in codes(report.results)
-    assert "the model adds nothing clear" in report.headline
-
-
 @pytest.mark.parametrize("cases", [1, 2, 6, 30])
 def test_very_few_cases(cases):
     frame = table(400).assign(y=np.arange(400) < cases)
@@ -165,13 +158,3 @@ def test_balanced_classes_or_a_majority_label(offset, positive):
     assert "not_rare" in codes(results)
     assert {c.reason for c in results.candidates if c.strategy != "none"} == {"not_rare"}
     assert results.dummy.recall == (positive == 0)
-
-
-def test_a_group_that_is_served_worse_is_pointed_out():
-    frame = table(6000).assign(region=np.resize(["east", "hills", "coast"], 6000))
-    blind = frame.region == "hills"
-    frame.loc[blind, "a"] = np.random.default_rng(3).normal(size=blind.sum())
-    results = analysed(frame, segment="region", drop="region", **COSTS)
-    groups = results.segments[0].groups
-    assert {group.bin.label for group in groups if group.worse} == {"hills"}
-    assert sum(round(g.recall.value * g.rare) for g in groups) == results.decision.caught

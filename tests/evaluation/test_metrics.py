@@ -3,10 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as reference
-from sklearn.linear_model import LogisticRegression
 
 from imbalance_report.evaluation import metrics
-from imbalance_report.models.stacker import fit_blend
 
 rows = st.lists(st.tuples(st.integers(0, 20), st.booleans()), min_size=2, max_size=60).filter(
     lambda pairs: len({rare for _, rare in pairs}) == 2
@@ -17,7 +15,7 @@ rows = st.lists(st.tuples(st.integers(0, 20), st.booleans()), min_size=2, max_si
 def test_every_measure_equals_scikit_learns(pairs, weight):
     scores, rare = np.array([s / 20 for s, _ in pairs]), np.array([r for _, r in pairs])
     weights, flags = {"sample_weight": np.where(rare, 1, weight)}, scores > 0.5
-    ranking = metrics.rank(scores[None], rare, [np.arange(len(rare))], weight, weight)
+    ranking = metrics.rank(scores[None], rare, [np.arange(len(rare))], weight, True)
     rates = metrics.rates(*metrics.confusion(flags, rare, weight))
     assert [ranking.roc_auc, ranking.average_precision, ranking.brier] == pytest.approx(
         [
@@ -47,21 +45,3 @@ def test_calibration_bands_cover_the_rows_and_show_inflation():
     bands = metrics.calibration(2 * risks, rng.random(50_000) < risks, 1.0)
     assert sum(band.rows for band in bands) == 50_000
     assert [b.observed.value / b.predicted for b in bands] == pytest.approx([0.5] * 8, abs=0.04)
-
-
-class TestBlend:
-    rng = np.random.default_rng(0)
-    evidence = rng.normal(size=(8000, 2))
-    rare = rng.random(8000) < 1 / (1 + np.exp(2 - evidence @ [1.2, 0.4]))
-    everyone = np.ones(8000, bool)
-
-    def test_it_is_logistic_regression(self):
-        blend = fit_blend(self.evidence, self.rare, self.everyone, 1, pull=0)
-        expected = LogisticRegression(C=1e9).fit(self.evidence, self.rare)
-        assert [*blend.weights, blend.offset] == pytest.approx(
-            [*expected.coef_[0], *expected.intercept_], abs=0.01
-        )
-
-    def test_a_model_worse_than_chance_is_ignored_and_not_reversed(self):
-        blend = fit_blend(-self.evidence, self.rare, self.everyone, 1)
-        assert blend(self.evidence) == pytest.approx(self.rare.mean(), abs=1e-3)

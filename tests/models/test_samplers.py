@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from imblearn.over_sampling import SMOTENC
+from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC
 from imblearn.under_sampling import ClusterCentroids
-from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
 
-from imbalance_report.models import synthetic
-from imbalance_report.models.encoding import Encoder
-from imbalance_report.models.estimators import COMPARED, risk
+from imbalance_report.models import samplers
+from imbalance_report.models.encoding import Encoder, Matrix
+from imbalance_report.models.estimators import COMPARED
 from imbalance_report.models.samplers import STRATEGIES
 from support import dataset, table
 
@@ -23,43 +23,53 @@ SHAPES = {
 
 def encoded(frame):
     loaded = dataset(frame)
-    return Encoder(loaded.features, loaded.rare)(loaded.features), loaded.rare
+    return Encoder().fit(loaded.features, loaded.rare).transform(loaded.features), loaded.rare
 
 
+@pytest.mark.filterwarnings("ignore:Number of distinct clusters")
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_every_strategy_balances_every_shape_with_real_levels(name, shape):
     rows, rare = encoded(SHAPES[shape])
-    treated = STRATEGIES[name](rows, rare, 0)
-    assert np.average(treated.rare, weights=treated.weights) == pytest.approx(0.5)
-    assert (treated.rows.codes < rows.levels).all()
-    assert {row.tobytes() for row in rows[rare].native} <= {
-        row.tobytes() for row in treated.rows[treated.rare].native
-    }
+    resampled = STRATEGIES[name](rows, rare, 0)
+    rows = Matrix.of_numbers(rows.dense) if resampled.flattened else rows
+    assert np.average(resampled.rare, weights=resampled.weights) == pytest.approx(0.5)
+    assert (resampled.rows.codes < rows.levels).all()
+    assert as_set(rows[rare].native) <= as_set(resampled.rows[resampled.rare].native)
     for model in COMPARED.values():
-        fitted = model.make(treated.rows, 0).fit(
-            model.design(treated.rows), treated.rare, treated.weights
-        )
-        assert risk(fitted, model.design(rows)).mean() > 2 * rare.mean()
+        fitted = model.fit(resampled.rows, resampled.rare, 0, resampled.weights)
+        assert model.predict(fitted, rows).mean() > 2 * rare.mean()
 
 
-def test_smote_invents_what_imbalanced_learn_does():
+def as_set(rows):
+    return {row.tobytes() for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("shape", "sampler"),
+    [("numbers", SMOTE()), ("mixed", SMOTENC([0])), ("categories", SMOTEN())],
+)
+def test_smote_gives_the_rows_that_imbalanced_learn_gives(shape, sampler):
+    rows, rare = encoded(SHAPES[shape])
+    theirs, _ = sampler.set_params(random_state=0).fit_resample(rows.native, rare)
+    np.testing.assert_allclose(STRATEGIES["smote"](rows, rare, 0).rows.native, theirs, atol=1e-5)
+
+
+def test_cluster_centroids_gives_the_rows_that_imbalanced_learn_gives():
     rows, rare = encoded(BASE)
-    theirs, _ = SMOTENC([0], sampling_strategy={True: 20_000}, random_state=0).fit_resample(
-        rows.native, rare
-    )
-    theirs, ours = theirs[len(rare) :], synthetic.smote(rows[rare], 20_000, 0).native
-    assert np.bincount(ours[:, 0].astype(int)) / len(ours) == pytest.approx(
-        np.bincount(theirs[:, 0].astype(int)) / len(theirs), abs=0.02
-    )
-    assert ours.std(0) == pytest.approx(theirs.std(0), abs=0.02)
-    # Both draw from the same segments between neighbours.
-    assert np.quantile(cdist(ours[:500, 1:], theirs[:, 1:]).min(1), 0.99) < 0.03
+    k_means = KMeans(init="random", n_init=1, max_iter=5, random_state=0)
+    theirs, _ = ClusterCentroids(estimator=k_means).fit_resample(rows.dense, rare)
+    ours = STRATEGIES["cluster_centroids"](rows, rare, 0).rows.dense
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)
 
 
-def test_centroids_cover_the_common_rows_about_as_well_as_imbalanced_learns():
-    rows, rare = encoded(table(8000)[["a", "b", "y"]])
-    theirs, labels = ClusterCentroids(random_state=0).fit_resample(rows.numbers, rare)
-    ours = synthetic.centroids(rows[~rare], rare.sum(), 0).numbers
-    gaps = [cdist(rows.numbers[~rare], each).min(1).mean() for each in (ours, theirs[~labels])]
-    assert gaps[0] < 1.25 * gaps[1]
+@pytest.mark.parametrize("name", ["smote", "cluster_centroids"])
+def test_in_parts_they_still_keep_every_rare_row_and_balance(monkeypatch, name):
+    rows, rare = encoded(BASE)
+    whole = STRATEGIES[name](rows, rare, 0)
+    for bound in "SMOTE_CASES", "CENTROID_CASES", "MOST_VOTES", "FEWEST_INVENTED":
+        monkeypatch.setattr(samplers, bound, 50)
+    parts = STRATEGIES[name](rows, rare, 0)
+    assert np.bincount(parts.rare).tolist() == np.bincount(whole.rare).tolist()
+    assert as_set(rows[rare].dense) <= as_set(parts.rows[parts.rare].dense)
+    assert as_set(parts.rows.dense) != as_set(whole.rows.dense)

@@ -14,7 +14,7 @@ import pytest
 import imbalance_report
 from imbalance_report import InputError
 from imbalance_report.output.folder import REPORT, Output, claim
-from support import PROGRAM, STORED, contents, run, table
+from support import PROGRAM, STORED, UNFORKED, contents, run, table
 
 REPORT_TO_SAVE = imbalance_report.load(STORED)
 
@@ -92,13 +92,27 @@ def test_two_builds_cannot_share_a_folder(out):
     assert "Another build" in done.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="counts forked workers")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_an_interrupted_build_leaves_the_report_and_no_workers(out, name):
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize(
+    ("program", "name", "busy"),
+    [
+        *((PROGRAM, name, 0) for name in ("SIGINT", "SIGTERM", "SIGKILL")),
+        # Fresh workers are stopped as they start, while they load libraries, and at work.
+        *((UNFORKED, "SIGINT", seconds) for seconds in (0, 0.4, 2.5)),
+        (UNFORKED, "SIGKILL", 2.5),
+    ],
+    ids=lambda value: (
+        ("unforked" if value is UNFORKED else "plain") if isinstance(value, list) else None
+    ),
+)
+def test_an_interrupted_build_leaves_the_report_and_no_workers(out, program, name, busy):
+    def cpu_seconds(process):
+        return sum(process.cpu_times()[:2])
+
     before = contents(out)
     table(60_000).to_csv(out.parent / "t.csv", index=False)
     command = [
-        *PROGRAM,
+        *program,
         "build",
         out.parent / "t.csv",
         "--target",
@@ -109,7 +123,7 @@ def test_an_interrupted_build_leaves_the_report_and_no_workers(out, name):
         "2",
     ]
     with psutil.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as build:
-        while len(helpers := build.children()) < 3:
+        while len(helpers := build.children()) < 3 or max(map(cpu_seconds, helpers)) < busy:
             assert build.poll() is None
             time.sleep(0.02)
         # A terminal sends Ctrl-C to the whole process group.
@@ -117,7 +131,8 @@ def test_an_interrupted_build_leaves_the_report_and_no_workers(out, name):
         errors = build.communicate(timeout=60)[1]
     _, alive = psutil.wait_procs(helpers, timeout=5)
     assert [helper for helper in alive if helper.status() != psutil.STATUS_ZOMBIE] == []
-    assert b"Traceback" not in errors
     assert build.returncode == (-9 if name == "SIGKILL" else 130)
+    assert name == "SIGKILL" or errors.strip() == b"Stopped. What was there before is untouched."
+    assert b"Traceback" not in errors
     assert contents(out) == before
     REPORT_TO_SAVE.save(out)

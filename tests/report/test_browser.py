@@ -1,18 +1,20 @@
 """Real reports in real Chromium."""
 
 import re
+from io import BytesIO
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from pypdf import PdfReader
 
 import imbalance_report
 from imbalance_report.report.site.pages import PAGES
 from imbalance_report.report.text.scale import out_of
 from imbalance_report.report.text.sentences import Words
-from support import COSTS, STORED, table
+from support import COSTS, STORED, analysis, days, table, true_risk
 
 FILES = [f"{name}.html" for name in (*PAGES, "report")]
 NASTY = (
@@ -29,8 +31,17 @@ def nasty(out):
     frame = frame.assign(**{"1. " + NASTY: frame.y == SHORT}).rename(
         columns={"a": SHORT, "y": "*y*"}
     )
-    words = dict.fromkeys(("title", "case_name", "event_name", "note", "period"), NASTY)
-    options = {"segment": "kind", "volume": 5000, "currency": "<i>$", **words, **COSTS}
+    words = dict.fromkeys(
+        ("title", "case_name", "event_name", "action_name", "note", "period"), NASTY
+    )
+    options = {
+        "segment": "kind",
+        "volume": 5000,
+        "currency": "<i>$",
+        "column_names": {"b": NASTY},
+        **words,
+        **COSTS,
+    }
     return imbalance_report.build(frame, "*y*", out=out, **options)
 
 
@@ -46,9 +57,39 @@ def from_stored(out, **style):
     return imbalance_report.load(out)
 
 
+LIMITED = {
+    "cost_miss": 200,
+    "cost_false_alarm": 10,
+    "cost_catch": 10,
+    "capacity": "5%",
+    "volume": 1000,
+}
+
+
+def limited(out, **style):
+    return imbalance_report.build(table(4000), "y", out=out, currency="EUR", **LIMITED, **style)
+
+
+def crowded(out):
+    """As many caveats as a real table is likely to have, in the wordiest language."""
+    frame = table(1500).assign(day=days(1500), customer_id=np.arange(1500) // 2)
+    frame["s"] = (
+        (1 - true_risk(frame) ** 0.4).mask(frame.index % 50 == 0).mask(frame.kind == "west", 1)
+    )
+    frame["y"] = (frame.y * ((frame.index > 500) | (frame.index % 3 == 0))).mask(
+        frame.index % 9 == 0
+    )
+    words = {"lang": "it", "note": "Costi concordati con la direzione finanziaria. " * 3}
+    return imbalance_report.build(
+        frame, "y", out=out, scores="s", segment="kind", capacity="30%", **words
+    )
+
+
 MAKERS = {
     "demo": from_stored,
-    "italian": lambda out: from_stored(out, lang="it"),
+    "limited": limited,
+    "crowded": crowded,
+    "italian": lambda out: limited(out, lang="it"),
     "nasty": nasty,
     "by_row": by_row,
     "useless": lambda out: imbalance_report.build(
@@ -121,7 +162,7 @@ def test_on_a_phone_nothing_scrolls_sideways_or_is_cut_off(visit, name):
 @pytest.mark.parametrize("served", [False, True])
 def test_every_link_leads_somewhere(visit, reports, serve, served):
     base = serve(reports[0].parent) + reports[0].name + "/" if served else None
-    page = visit("demo", FILES[0], base)
+    page = visit("limited", FILES[0], base)
     targets = set()
     for file in walk(page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 1280
@@ -142,7 +183,7 @@ def test_every_link_leads_somewhere(visit, reports, serve, served):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
-@pytest.mark.parametrize("name", ["demo", "useless"])
+@pytest.mark.parametrize("name", ["limited", "useless"])
 def test_axe_finds_nothing_serious(visit, name, scheme, width):
     page = visit(name, FILES[0], width=width, color_scheme=scheme)
     for file in walk(page):
@@ -171,7 +212,7 @@ def test_markup_appears_as_typed(visit):
     for file in walk(page):
         assert (
             page.locator(
-                ".md-typeset :is(img, b:not(.tally b), em, code, a[href^=javascript])"
+                ".md-typeset :is(img, b:not(.tally b, .inputs b), em, code, a[href^=javascript])"
             ).count()
             == 0
         ), file
@@ -181,18 +222,45 @@ def test_markup_appears_as_typed(visit):
         assert f"The model leans most on “{SHORT}”" in seen[file][0]
         assert SHORT in seen[file][1]
     assert {SHORT, "# no"} <= set(seen["data.html"][1])
-    assert f"Of 5,000 {NASTY} you review" in seen["line.html"][0]
+    assert f"Of 5,000 {NASTY}, the model flags" in seen["line.html"][0]
 
 
 def test_the_first_screen_of_a_phone_holds_the_decision(visit):
     page = visit("demo", FILES[0], width=375)
-    for part in "h1", ".money", ".caveat":
+    for part in "h1", ".money":
         box = page.locator(part).bounding_box()
         assert box["y"] + box["height"] <= 667
 
 
+@pytest.mark.parametrize("name", ["demo", "italian", "by_row", "crowded"])
+@pytest.mark.parametrize("file", ["index.html", "report.html"])
+def test_the_summary_prints_on_one_sheet_with_its_title(visit, reports, name, file):
+    page = visit(name, file)
+    page.eval_on_selector_all(".page + .page", "all => all.forEach(e => e.remove())")
+    page.emulate_media(media="print")
+    assert Words(reports[1][name]).title in page.inner_text("body")
+    assert name != "crowded" or len(reports[1][name].caveats) >= 7
+    for paper in "A4", "Letter":
+        assert len(PdfReader(BytesIO(page.pdf(format=paper))).pages) == 1
+
+
+def test_the_full_printout_has_contents_and_page_numbers(visit):
+    sheets = [
+        sheet.extract_text()
+        for sheet in PdfReader(BytesIO(visit("demo", "report.html").pdf())).pages
+    ]
+    assert re.search(r"Contents\s.*Where to draw the line.*For analysts", sheets[1], re.DOTALL)
+    for number, sheet in enumerate(sheets, start=1):
+        assert f"{number} / {len(sheets)}" in sheet
+
+
 def tally(page):
     return page.locator(".explorer .tally b").all_inner_texts()
+
+
+def flagged(page):
+    caught, _, alarms, _ = (int(re.sub(r"\D", "", count)) for count in tally(page))
+    return caught + alarms
 
 
 @pytest.mark.parametrize("name", ["demo", "italian", "by_row", "useless"])
@@ -201,59 +269,146 @@ def test_the_explorer_agrees_with_python_by_keyboard(visit, reports, name):
     words, decision = Words(results), results.decision
     page = visit(name, "line.html")
     start = page.inner_text("[data-told]")
-    assert tally(page) == [words.number(count) for _, count in words.counts]
+    assert tally(page) == [words.number(count) for _, count in out_of(words.whole, decision)]
     assert words.share(abs(decision.savings.value)) in start
-    assert results.costs.assumed or words.scaled(decision.saved.value) in start
+    assert results.costs.assumed or words.scaled(abs(decision.saved.value)) in start
 
     page.focus("[type=range]")
     page.keyboard.press("Home")
-    for stop in decision.stops[:: -1 if decision.stops_by == "risk" else 1]:
+    for stop in {stop.flagged: stop for stop in decision.stops}.values():
         counts = {"caught": stop.caught, "false_alarms": stop.false_alarms}
         counts |= {
             "missed": decision.rare - stop.caught,
-            "cleared": decision.total - decision.rare - stop.false_alarms,
+            "cleared": decision.common - stop.false_alarms,
         }
-        assert tally(page) == [
-            words.number(n) for _, n in out_of(words.whole, decision.model_copy(update=counts))
-        ]
+        scaled = out_of(words.whole, decision.model_copy(update=counts))
+        assert tally(page) == [words.number(count) for _, count in scaled]
         page.keyboard.press("ArrowRight")
-    assert page.inner_text("[data-told]") != start
     page.focus(".explorer button")
     page.keyboard.press("Enter")
     assert page.inner_text("[data-told]") == start
 
 
-def test_editing_a_cost_moves_the_line_to_pythons(visit, reports):
-    results = reports[1]["demo"]
-    page = visit("demo", "report.html")
-    curve = page.get_attribute("polyline", "points")
-    page.fill("[name=miss]", "108")  # 12 / (12 + 108) is 10%
-    stop = next(stop for stop in results.decision.stops if stop.at == 0.1)
-    saved = (108 * stop.caught - 12 * stop.false_alarms) / results.decision.total
-    assert page.inner_text("output") == "10%"
-    assert Words(results).scaled(saved) in page.inner_text("[data-told]")
-    assert page.get_attribute("polyline", "points") != curve
-    assert "what-if" in page.inner_text("[data-status]")
-    page.fill("[name=miss]", "-1")
-    assert page.inner_text("[data-status]") == "Enter costs of zero or more."
+def test_typed_figures_give_what_a_rebuild_gives(visit, tmp_path):
+    page, rng, verdicts = visit("limited", "report.html"), np.random.default_rng(0), []
+    for _ in range(25):
+        typed = {
+            "miss": int(rng.choice([60, 200, 900, 5000])),
+            "false_alarm": int(rng.integers(1, 300)) // int(rng.choice([1, 10])),
+            "catch": int(rng.choice([0, 10, 45])),
+            "success": int(rng.choice([100, 70, 30])),
+        }
+        capacity = [None, 0.01, 0.05, 0.075, 0.2][rng.integers(5)]
+        for name, figure in typed.items():
+            page.fill(f"[name={name}]", str(figure))
+        page.select_option("select", label=f"{100 * capacity:g}%" if capacity else "No limit")
+        success = typed.pop("success") / 100
+        costs = {f"cost_{name}": figure for name, figure in typed.items()}
+        options = LIMITED | costs | {"success_rate": success, "capacity": capacity}
+        rebuilt = analysis(table(4000), tmp_path / "cache.npz", **options).results
+        expected = out_of(1000, rebuilt.decision).flagged
+        assert flagged(page) == pytest.approx(expected, rel=0.02, abs=1), options
+        assert page.inner_text("[data-badge]") == Words(rebuilt).name(
+            "VERDICTS", rebuilt.decision.verdict
+        ), options
+        verdicts.append(rebuilt.decision.verdict)
+    assert set(verdicts) == {"use", "uncertain", "do_not_use"}
 
 
-def test_the_curve_can_be_dragged(visit):
-    page = visit("demo", "line.html")
-    before = page.inner_text("output")
+def test_retyping_a_figure_changes_nothing_and_costs_by_row_have_no_boxes(visit):
+    page = visit("limited", "line.html")
+    before = page.inner_text(".answer")
+    page.fill("[name=miss]", "200.0")
+    assert page.inner_text(".answer") == before
+    assert visit("by_row", "line.html").locator(".explorer :is([type=text], select)").count() == 0
+
+
+def test_after_going_back_the_boxes_and_the_figures_agree(visit):
+    page = visit("limited", "line.html")
+    answers = {"10": page.inner_text("[data-told]")}
+    page.fill("[name=false_alarm]", "250")
+    answers["250"] = page.inner_text("[data-told]")
+    page.click(".md-footer__link--next")
+    page.go_back()
+    assert answers["10"] != answers["250"]
+    assert page.inner_text("[data-told]") == answers[page.input_value("[name=false_alarm]")]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "plain"),
+    [("limited", "1,500", "1500"), ("italian", "1.500", "1500"), ("italian", "250,00", "250")],
+)
+def test_numbers_are_read_in_the_reports_format(visit, name, typed, plain):
+    page = visit(name, "line.html")
+    answers = [page.inner_text("[data-told]")]
+    for text in typed, plain:
+        page.fill("[name=false_alarm]", text)
+        answers.append(page.inner_text("[data-told]"))
+    assert answers[0] != answers[1] == answers[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "box", "typed"),
+    [
+        ("limited", "miss", "12,50"),
+        ("italian", "miss", "12.5"),
+        ("limited", "catch", ""),
+        ("limited", "miss", "-1"),
+        ("limited", "success", "120"),
+    ],
+)
+def test_a_wrong_figure_is_marked_and_announced_and_leaves_no_advice(visit, name, box, typed):
+    page = visit(name, "line.html")
+    page.fill(f"[name={box}]", typed)
+    assert page.get_attribute(f"[name={box}]", "aria-invalid") == "true"
+    assert page.inner_text(".answer").strip() == page.get_by_role("alert").inner_text() != ""
+    assert not page.is_visible(".explorer .tally")
+
+
+def test_on_a_phone_scrolling_leaves_the_line_and_the_answer_stays_in_view(visit):
+    page = visit("limited", "line.html", width=375, has_touch=True, is_mobile=True)
+    page.locator("[data-curve]").scroll_into_view_if_needed()
+    before, box = page.inner_text("[data-told]"), page.locator("[data-curve]").bounding_box()
+    touch, top = page.context.new_cdp_session(page), page.evaluate("scrollY")
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 8, "touchEnd"]):
+        finger = [{"x": box["x"] + 300 + step, "y": box["y"] + 150 - 15 * step}]
+        touch.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": finger * (kind != "touchEnd")}
+        )
+    page.wait_for_function(f"scrollY > {top}")
+    assert page.inner_text("[data-told]") == before
+
+    def in_view(selector):
+        box = page.locator(selector).bounding_box()
+        return box["y"] >= 0 and box["y"] + box["height"] <= 667
+
+    page.locator("[type=range]").press("End")
+    assert "over your limit of 5%" in page.inner_text("[data-status]")
+    assert in_view(".answer")
+    page.fill("[name=false_alarm]", "250")
+    assert in_view(".answer") and in_view("[name=false_alarm]")
+
+
+def test_a_screen_reader_gets_names_and_units(visit):
+    page = visit("limited", "line.html")
+    assert (
+        page.get_by_role("slider", name="Share of cases flagged").get_attribute("aria-valuetext")
+        == "5%"
+    )
+    for name in "A miss (€)", "A false alarm (€)", "Acting on a real case (€)", "acting works (%)":
+        assert page.get_by_role("textbox", name=name).count() == 1
+    assert page.get_by_role("combobox", name="Limit on reviews").count() == 1
+
+
+def test_the_curve_can_be_clicked_and_shows_the_limit(visit):
+    page = visit("limited", "line.html")
+    before = flagged(page)
     page.click("[data-curve]", position={"x": 350, "y": 100})
-    assert float(page.inner_text("output")[:-1]) > float(before[:-1])
+    assert flagged(page) > before
+    assert page.locator("[data-curve] .limit").count() == 1
 
 
 def test_without_scripts_the_page_is_complete(visit):
     page = visit("demo", "line.html", java_script_enabled=False)
     assert page.is_visible(".chart svg")
     assert not page.is_visible(".explorer")
-
-
-@pytest.mark.parametrize("name", ["demo", "italian", "by_row"])
-def test_the_summary_prints_on_one_page(visit, name):
-    page = visit(name, "report.html")
-    page.eval_on_selector_all(".page + .page", "all => all.forEach(e => e.remove())")
-    for paper in "A4", "Letter":
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1

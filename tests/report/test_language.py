@@ -1,3 +1,4 @@
+import re
 from string import Formatter
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 import messages
 from imbalance_report.report.text.language import Language
 from imbalance_report.report.text.scale import out_of
-from imbalance_report.report.text.voice import english_plural
+from imbalance_report.report.text.voice import english_plural, period_noun
 from imbalance_report.resources import languages
 from imbalance_report.results import Counts
 
@@ -49,10 +50,25 @@ def test_italian_articles(share, said):
 
 
 def test_plurals():
-    forms = "The other review is a false alarm.", "The other {n} reviews are false alarms."
-    assert Language("it").ngettext(*forms, 1) == "L’altro controllo è un falso allarme."
-    assert Language("it").ngettext(*forms, 1200) == "Gli altri 1.200 controlli sono falsi allarmi."
-    assert Language("tr").ngettext(*forms, 1) == "Kalan 1 inceleme yanlış alarmdır."
+    forms = "That leaves {n} false alarm.", "Of those {flagged} {actions}, {n} are false alarms."
+    named = {"flagged": "2.000", "actions": "offerte"}
+    assert "falso allarme" in Language("it").ngettext(*forms, 1, **named)
+    assert re.search("1.200.*falsi allarmi", Language("it").ngettext(*forms, 1200, **named))
+
+
+@pytest.mark.parametrize(
+    ("typed", "noun"),
+    [
+        ("daily", "day"),
+        ("Per Month", "month"),
+        ("weeks", "week"),
+        ("annually", "year"),
+        ("a shift", "shift"),
+        ("class", "class"),
+    ],
+)
+def test_periods(typed, noun):
+    assert period_noun(typed) == noun
 
 
 @given(st.floats(1e-9, 1 - 1e-9), st.sampled_from([None, 0]))

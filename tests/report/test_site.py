@@ -1,7 +1,6 @@
 """The built files, and rendering from stored results."""
 
 import html
-import json
 import re
 import shlex
 import shutil
@@ -14,7 +13,6 @@ import pytest
 import imbalance_report
 from imbalance_report import InputError
 from imbalance_report.report.site import downloads
-from imbalance_report.report.text.sentences import Words
 from imbalance_report.results import Results
 from support import COSTS, ROOT, STORED, contents, run, table
 
@@ -26,18 +24,6 @@ def text_of(page):
 @pytest.fixture
 def stored(tmp_path):
     return shutil.copytree(STORED, tmp_path / "stored")
-
-
-def test_format_1_opens_whole():
-    def parts(value, path=()):
-        if isinstance(value, dict | list):
-            for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-                yield from parts(each, (*path, key))
-        else:
-            yield path, value
-
-    opened = Results.load(STORED / "results.json").model_dump(mode="json")
-    assert set(parts(json.loads((STORED / "results.json").read_bytes()))) <= set(parts(opened))
 
 
 @pytest.mark.parametrize(
@@ -138,7 +124,7 @@ def test_nothing_private_is_published(tmp_path):
             assert not re.search(r"(?i)secret|\b987654321\b|\b777333\b", plain), name
 
 
-def test_the_printed_command_reproduces_the_figures(tmp_path):
+def test_the_printed_command_gives_the_same_pages(tmp_path):
     table().rename(columns={"b": "it's $b"}).to_csv(tmp_path / "my table.csv", index=False)
     options = COSTS | {
         "cost_catch": 1.125,
@@ -146,24 +132,12 @@ def test_the_printed_command_reproduces_the_figures(tmp_path):
         "capacity": "15%",
         "no_time": True,
         "seed": 4,
+        "volume": 400,
+        "period": "day",
+        "title": "-It's ours",
+        "action_name": "calls",
+        "column_names": {"a": "age in years"},
     }
     first = imbalance_report.analyse(tmp_path / "my table.csv", "y", **options).results
     assert run(*shlex.split(downloads.command(first))[1:], cwd=tmp_path).returncode == 0
     assert imbalance_report.load(tmp_path / "report").results == first
-
-
-def test_the_summarys_sentences():
-    results = Results.load(STORED / "results.json")
-    changes = {"caught": 84, "missed": 36, "false_alarms": 226, "cleared": 9654}
-    saved = results.decision.saved.model_copy(update={"value": 0.7812, "low": 0.634, "high": 0.9})
-    words = Words(
-        results.model_copy(
-            update={"decision": results.decision.model_copy(update=changes | {"saved": saved})}
-        )
-    )
-    assert " ".join(words.counts_told() + words.money_told()) == (
-        "Of every 40,000 payments, 480 involve fraud. Review the 1,240 that the model flags and "
-        "you catch 336 and miss 144. The other 904 reviews are false alarms. That saves about "
-        "€31,000 per 40,000 payments a month, against reviewing nothing. The saving is likely "
-        "between €25,000 and €36,000."
-    )

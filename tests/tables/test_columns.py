@@ -165,7 +165,7 @@ class TestNewRows:
 
     def test_they_take_the_training_types(self):
         new = pd.DataFrame({"code": [2.0], "kind": ["WEST "], "b": ["1,5"], "a": ["?"]})
-        features = self.reader.read(new).features
+        features = self.reader.read(new).cases.features
         np.testing.assert_array_equal(features.numbers, [[NAN, 1.5]])
         assert features.codes.tolist() == [[3, 2]]
 
@@ -182,7 +182,9 @@ class TestNewRows:
     def test_yes_and_no_in_another_spelling(self, before, after):
         frame = self.frame.assign(b=(self.frame.b > 60).astype(before))
         reader = NewRowReader.like(dataset(frame), Reading())
-        same, respelt = (reader.read(each).features for each in (frame, frame.astype({"b": after})))
+        same, respelt = (
+            reader.read(each).cases.features for each in (frame, frame.astype({"b": after}))
+        )
         assert np.array_equal(same.numbers, respelt.numbers)
         assert np.array_equal(same.codes, respelt.codes)
 

@@ -10,7 +10,7 @@ from distributed import LocalCluster
 from imbalance_report import InputError
 from imbalance_report.evaluation.analysis import analyse
 from imbalance_report.settings import Settings
-from imbalance_report.validation import executor as workers
+from imbalance_report.validation import executor
 from imbalance_report.validation.experiment import OwnEstimators
 from support import COSTS, analysed, dataset, table
 
@@ -37,8 +37,8 @@ def test_the_figures_equal_a_local_runs(cluster):
 
 
 def test_each_worker_gets_the_data_once(cluster, tmp_path):
-    executor = workers.Executor(dask=cluster.scheduler_address)
-    assert len(executor.run(Parcel(tmp_path), [len] * 30)) == 30
+    remote = executor.Executor(dask=cluster.scheduler_address)
+    assert len(remote.run(Parcel(tmp_path), [len] * 30)) == 30
     # The scheduler may unpack it too, on its way to the two workers.
     assert len(list(tmp_path.iterdir())) <= 3
 
@@ -51,14 +51,14 @@ def test_a_worker_killed_midway_loses_nothing(cluster):
             victim.kill()
 
     settings = Settings.parse({"target": "y"} | COSTS)
-    executor = workers.Executor(dask=cluster.scheduler_address, progress=sabotage)
-    results = analyse(dataset(table(), **COSTS), settings, OwnEstimators(), executor).results
+    remote = executor.Executor(dask=cluster.scheduler_address, progress=sabotage)
+    results = analyse(dataset(table(), **COSTS), settings, OwnEstimators(), remote).results
     assert not victim.is_running()
     assert results == analysed(table(), **COSTS)
 
 
 def test_an_unreachable_scheduler_is_explained(monkeypatch):
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(executor, "CONNECT_SECONDS", 1)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="no scheduler answers"):

@@ -1,3 +1,4 @@
+import shutil
 from typing import ClassVar
 
 import numpy as np
@@ -12,9 +13,12 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import imbalance_report
+from imbalance_report.models import estimators, samplers
 from imbalance_report.models.encoding import MOST_COLUMNS, MOST_LEVELS, Encoder
-from imbalance_report.validation import splits as folds
-from support import COSTS, analysed, codes, dataset, table
+from imbalance_report.models.engineering import FeatureEngineer
+from imbalance_report.validation import cache, splits
+from support import COSTS, analysed, analysis, codes, dataset, table
 
 
 class Spy(ClassifierMixin, BaseEstimator):
@@ -32,7 +36,7 @@ class Spy(ClassifierMixin, BaseEstimator):
 def test_only_real_held_out_rows_are_scored():
     frame = table().assign(a=np.random.default_rng(1).normal(size=2000))[["a", "y"]]
     analysed(frame, models={"spy": Spy()})
-    plan = folds.shuffled_plan(frame.y.to_numpy(bool), np.arange(2000), 0)
+    plan = splits.shuffled_splits(frame.y.to_numpy(bool), np.arange(2000), 0)
     scored = [call for call in Spy.calls if len(call[1]) == 400]
     assert len(scored) == 6 * 5
     for (trained, tested), split in zip(scored, plan.splits * 6, strict=True):
@@ -48,7 +52,7 @@ def test_plain_logistic_regression_equals_a_scikit_learn_pipeline():
     frame = table()[["a", "b", "y"]]
     rows, rare = frame[["a", "b"]].to_numpy(), frame.y.to_numpy(bool)
     expected = []
-    for split in folds.shuffled_plan(rare, np.arange(2000), 0).splits:
+    for split in splits.shuffled_splits(rare, np.arange(2000), 0).splits:
         model = make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression())
         risks = model.fit(rows[split.train], rare[split.train]).predict_proba(rows[split.test])[
             :, 1
@@ -71,8 +75,8 @@ def test_the_seed_alone_decides_the_figures():
 def test_what_cannot_run_says_why_and_the_rest_go_on():
     frame = table(600).assign(y=np.arange(600) < 40)
     frame["a"] += 30 * frame.y
-    samplers = {"adasyn": ADASYN(), "borderline": BorderlineSMOTE()}
-    results = analysed(frame, keep="a", models={"near": KNeighborsClassifier()}, samplers=samplers)
+    own = {"adasyn": ADASYN(), "borderline": BorderlineSMOTE()}
+    results = analysed(frame, keep="a", models={"near": KNeighborsClassifier()}, samplers=own)
     reasons = {(c.model, c.strategy): c.reason for c in results.candidates if c.status != "ok"}
     assert reasons.pop(("near", "class_weight")) == "takes_no_weights"
     assert {(strategy, why) for (_, strategy), why in reasons.items()} == {
@@ -94,17 +98,17 @@ def test_thousands_of_levels_and_columns_are_bounded():
     loaded = dataset(
         pd.concat([pd.DataFrame(rng.random((5000, 1000))).add_prefix("n"), frame], axis=1)
     )
-    encoder = Encoder(loaded.features, loaded.rare)
-    assert encoder(loaded.features).native.shape[1] == MOST_COLUMNS
+    encoder = Encoder().fit(loaded.features, loaded.rare)
+    assert encoder.transform(loaded.features).native.shape[1] == MOST_COLUMNS
     assert 1000 in encoder.scaled
     loaded = dataset(frame)
-    assert Encoder(loaded.features, loaded.rare).levels.tolist() == [MOST_LEVELS]
+    assert Encoder().fit(loaded.features, loaded.rare).levels.tolist() == [MOST_LEVELS]
 
 
 def test_sampling_the_common_rows_leaves_risks_and_savings_true(monkeypatch):
     frame = table(12_000, offset=-4.5)
     whole = analysed(frame, **COSTS)
-    monkeypatch.setattr(folds, "COMMON_ROWS", 2000)
+    monkeypatch.setattr(splits, "COMMON_ROWS", 2000)
     sampled = analysed(frame, **COSTS)
     assert "common_rows_sampled" in codes(sampled) - codes(whole)
     assert sampled.decision.total == 12_000
@@ -112,3 +116,53 @@ def test_sampling_the_common_rows_leaves_risks_and_savings_true(monkeypatch):
     for candidate in sampled.candidates:
         if candidate.strategy == "none":
             assert candidate.mean_risk == pytest.approx(frame.y.mean(), rel=0.1)
+
+
+def test_every_built_in_model_is_in_the_blend():
+    assert set(analysed(table()).decision.blend) == {*estimators.COMPARED, *estimators.BLENDED}
+
+
+@pytest.mark.parametrize(
+    ("owner", "method"),
+    [
+        (estimators.ExtraTreesClassifier, "fit"),
+        (estimators.Booster, "predict_proba"),
+        (samplers.ClusterCentroids, "fit_resample"),
+    ],
+)
+def test_a_fault_in_a_built_in_fails_the_build(monkeypatch, tmp_path, owner, method):
+    monkeypatch.setattr(owner, method, lambda *arguments, **options: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        imbalance_report.build(table(), "y", out=tmp_path / "out", jobs=1)
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_parameters_of_a_users_estimator_are_validated():
+    results = analysed(table(), models={"mine": LogisticRegression(fit_intercept="no")}, **COSTS)
+    details = {c.detail for c in results.candidates if c.model == "mine"}
+    assert len(details) == 1
+    assert details.pop().startswith("InvalidParameterError: The 'fit_intercept' parameter")
+    assert "own_estimator_failed" in results.advice.caveats
+    assert results.decision == analysed(table(), **COSTS).decision
+
+
+def test_a_rows_own_outcome_never_reaches_the_rate_of_its_level():
+    rng = np.random.default_rng(0)
+    loaded = dataset(
+        table(3000, strength=0, offset=-2).assign(
+            kind=rng.integers(500, size=3000).astype(str) + "x"
+        )
+    )
+    engineer = FeatureEngineer(Encoder().fit(loaded.features, loaded.rare))
+    held_out = engineer.fit_transform(loaded.features, loaded.rare, np.arange(3000)).rates[:, 0]
+    assert roc_auc_score(loaded.rare, held_out) == pytest.approx(0.5, abs=0.05)
+    assert roc_auc_score(loaded.rare, engineer.transform(loaded.features).rates[:, 0]) > 0.75
+
+
+@pytest.mark.parametrize("source", ["models/estimators.py", "validation/fits.py", "arrays.py"])
+def test_the_cache_follows_the_code_in_every_folder(monkeypatch, tmp_path, source):
+    experiment = analysis(table(300)[["y", "a"]], scores="a").experiment
+    monkeypatch.setattr(cache, "PACKAGE", shutil.copytree(cache.PACKAGE, tmp_path / "package"))
+    before = cache.fingerprint(experiment, {})
+    (cache.PACKAGE / source).write_text("changed")
+    assert cache.fingerprint(experiment, {}) != before

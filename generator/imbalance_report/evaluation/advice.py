@@ -150,8 +150,24 @@ class Contest:
         nobody = self.evaluator.pricing.baseline == "nobody"
         return Choice("review_nothing" if nobody else "review_everything", reason, "do_not_use")
 
-    def baseline_policy(self) -> Blanket:
-        return Blanket(self.evaluator.capacity, self.evaluator.pricing.baseline != "nobody")
+    @property
+    def in_service(self) -> tuple[Contender, Graded]:
+        """The advised rule, or else the model that the report is about.
+
+        New rows for an audit bring only its column, so a better model of ours cannot run on them.
+        """
+        choice = self.choice
+        if choice.contender and choice.graded and choice.reason != "own_model_better":
+            return choice.contender, choice.graded
+        return self.contenders.model, self.model
+
+    @property
+    def policy(self) -> Policy:
+        """What new rows are flagged by. A model that is not to be used flags none of them."""
+        contender, graded = self.in_service
+        if self.choice.verdict == "do_not_use" and contender is self.contenders.model:
+            return Blanket(self.evaluator.capacity, self.evaluator.pricing.baseline != "nobody")
+        return graded.policy
 
     def advice(self, prices: Prices, audited: tuple[str, bool] | None) -> Advice:
         """`audited` is the audited column, and whether it holds yes/no answers."""

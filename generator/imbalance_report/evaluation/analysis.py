@@ -7,9 +7,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..dataset.dataset import Dataset
-from ..models.scorers import Scorer
 from ..policy.caseload import Caseload, queue
-from ..policy.policies import AboveHalf, Policy
+from ..policy.policies import AboveHalf
 from ..results import Dummy, Results, Run, Workload
 from ..settings import Settings
 from ..validation.cache import cached_predictions
@@ -23,7 +22,7 @@ from .checks import Subject, run_checks
 from .comparison import compare
 from .contenders import Contenders
 from .decision import decide, workload
-from .evaluator import Contender, Evaluator, Graded
+from .evaluator import Evaluator
 from .importance import drivers
 from .learning_curve import learning_curve
 from .metrics import ThresholdCurve
@@ -34,13 +33,12 @@ from .timeline import timeline
 @dataclass(frozen=True)
 class Analysis:
     results: Results
-    experiment: Experiment
-    # Gives new rows their probabilities.
-    model: Scorer
-    # Together these give them their flags.
-    scorer: Scorer
-    policy: Policy
+    contest: Contest
     reused: bool
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.contest.evaluator.experiment
 
 
 def analyse(
@@ -58,19 +56,7 @@ def analyse(
         contenders = Contenders.gather(dataset, predictions, settings.scores_cutoff, evaluator)
         contest = Contest(contenders, evaluator)
         results = _evaluate(dataset, settings, predictions, contest, run)
-    model, (contender, graded) = contenders.model.scorer, _in_service(contest)
-    # An audit's new rows bring only the audited column, so a better model of ours cannot run.
-    if contest.choice.verdict == "do_not_use" and contender is contenders.model:
-        return Analysis(results, experiment, model, model, contest.baseline_policy(), reused)
-    return Analysis(results, experiment, model, contender.scorer, graded.policy, reused)
-
-
-def _in_service(contest: Contest) -> tuple[Contender, Graded]:
-    """The advised rule, or else the model that the report is about."""
-    choice = contest.choice
-    if choice.contender and choice.graded and choice.reason != "own_model_better":
-        return choice.contender, choice.graded
-    return contest.contenders.model, contest.model
+    return Analysis(results, contest, reused)
 
 
 def _evaluate(
@@ -82,7 +68,7 @@ def _evaluate(
     decision, advice = decide(contest, prices, audit)
     candidates, rebalancing = compare(predictions, evaluator)
     learning, doubling = learning_curve(predictions, evaluator)
-    flags = _in_service(contest)[1].flags
+    flags = contest.in_service[1].flags
     results = Results(
         run=run,
         data=dataset.profile,

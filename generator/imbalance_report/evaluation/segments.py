@@ -21,6 +21,8 @@ FALSE_FINDINGS = 0.05
 PLAIN_GAP, PLAIN_RATIO = 0.1, 1.5
 # A gap that is not beyond chance is pointed out only if it rests on this many rows.
 FEWEST_FOR_A_HINT = 10
+# One or two mistakes are an accident, however perfect the record elsewhere.
+FEWEST_MISTAKES = 3
 Measure = Literal["recall", "false_alarm_rate"]
 
 
@@ -122,4 +124,5 @@ def _chance_of_plain_gap(measure: Measure, errors: Errors) -> Array:
     plain = share >= elsewhere + PLAIN_GAP
     if measure == "false_alarm_rate":
         plain |= (share >= PLAIN_RATIO * elsewhere) & (share > 0)
+    plain &= (share * errors.effective).round() >= FEWEST_MISTAKES
     return np.where(plain & (errors.rows < errors.rows.sum()), errors.chance(), 1)

@@ -32,11 +32,11 @@ class Rule:
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
-        model = analysis.model
-        if isinstance(model, Blend):
-            model = _refitted(model, analysis.experiment)
-        scorer = model if analysis.scorer is analysis.model else analysis.scorer
-        return cls(model, scorer, analysis.policy, analysis.results.costs.success_rate)
+        contest = analysis.contest
+        model, scorer = contest.contenders.model.scorer, contest.in_service[0].scorer
+        fitted = _refitted(model, analysis.experiment) if isinstance(model, Blend) else model
+        scorer = fitted if scorer is model else scorer
+        return cls(fitted, scorer, contest.policy, analysis.results.costs.success_rate)
 
     def predict(self, cases: Cases) -> tuple[Array, Array]:
         """The probabilities and the flags. All the cases are one batch."""

@@ -60,7 +60,10 @@ def leaks(subject: Subject) -> Iterator[Finding]:
     if kept:
         return
     area, drivers = results.decision.ranking.roc_auc or 0, results.drivers
-    if area >= PERFECT_AUC or results.decision.savings.value >= PERFECT_SAVINGS:
+    savings = results.decision.savings.value
+    if results.audit and results.audit.own and results.advice.reason == "own_model_better":
+        area, savings = results.audit.own_roc_auc or 0, results.audit.own.savings.value
+    if area >= PERFECT_AUC or savings >= PERFECT_SAVINGS:
         yield found("near_perfect", "serious")
     elif area >= STRONG_AUC and drivers and drivers[0].importance >= DOMINANT and not results.audit:
         yield found("one_column_dominates", "warning", [drivers[0].column])

@@ -133,7 +133,7 @@ FINDINGS = {
     "decay": (
         N_("The model is getting worse."),
         N_(
-            "It saved {before} in the earlier periods and {after} in the later ones. The later figure is the better guide."
+            "Its saving was {before} in the earlier periods and {after} in the later ones. The later figure is the better guide."
         ),
     ),
     "savings_swing": (
@@ -220,11 +220,11 @@ FINDINGS = {
     ),
     "segment_served_worse": (
         N_("One group is served clearly worse."),
-        N_("This goes by {first}. {gap} Decide whether that is acceptable."),
+        N_("The groups are those of {first}. {gap} Decide whether that is acceptable."),
     ),
     "segment_may_be_worse": (
         N_("One group may be served worse."),
-        N_("This goes by {first}. {gap} That could be chance."),
+        N_("The groups are those of {first}. {gap} That could be chance."),
     ),
     "own_estimator_failed": (
         N_("One of the analyst’s own methods stopped with an error."),
@@ -233,7 +233,7 @@ FINDINGS = {
     "segments_even": (
         N_("No group is served clearly worse."),
         N_(
-            "None is ten points behind the rest. Very small groups could still be, without it showing."
+            "None is ten percentage points behind the rest. Very small groups could still be, without it showing."
         ),
     ),
     "segments_skipped": (

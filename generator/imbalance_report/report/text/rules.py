@@ -4,7 +4,7 @@ import math
 
 from ...results import Price, Terms
 from .language import MINUS, significant
-from .voice import EXACT_DIGITS, Voice
+from .voice import Voice
 
 
 def inputs(voice: Voice) -> list[tuple[str, str]]:
@@ -45,7 +45,7 @@ def rule(voice: Voice, terms: Terms) -> str:
             )
         return _("Flag every case whose risk is above {line}.", line=line)
     if terms.kind == "score":
-        return _by_score(voice, voice.figure(terms.line or 0, EXACT_DIGITS), terms.below, limited)
+        return _by_score(voice, voice.score(terms.line or 0), terms.below, limited)
     if terms.kind == "amount":
         named = {
             "line": amount_line(voice, terms),

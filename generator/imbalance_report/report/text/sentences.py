@@ -55,7 +55,9 @@ class Words(Summary):
         if trend is None:
             return ""
         if trend == "flat":
-            return _("On its own it makes little difference, so it must work together with others.")
+            return _(
+                "On its own it makes little difference. It may matter together with other columns."
+            )
         named = {
             "top": self.quoted(self.bin(driver.riskiest, driver.unit)),
             "most": self.percent(driver.riskiest.rate),

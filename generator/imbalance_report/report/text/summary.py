@@ -35,7 +35,7 @@ class Summary(Voice):
     def headline(self) -> str:
         _, results, advice = self.gettext, self.results, self.results.advice
         if advice.reason == "too_few_common_rows":
-            return _("Too early to decide: the sample is too small to test so short a list.")
+            return _("Too early to decide: the sample is too small to test so few {actions}.")
         if advice.bill is None:
             return self.ngettext(
                 "Too early to decide: there is only {n} case to learn from.",
@@ -146,7 +146,7 @@ class Summary(Voice):
         _, results, costs = self.gettext, self.results, self.results.costs
         if results.advice.reason == "acting_costs_more":
             return _(
-                "Acting on one costs {catch} and averts only {averted} on average, so no model "
+                "Acting on a real case costs {catch} and averts only {averted} on average, so no model "
                 "could make it pay.",
                 catch=self.amount(costs.catch.amount, 3 if costs.catch.column else None),
                 averted=self.amount(costs.success_rate * costs.miss.amount, 3),
@@ -328,7 +328,7 @@ class Summary(Voice):
             told = _("The advice may change if a miss costs more than {high}.", high=high)
         else:
             return _("The advice held at every cost of a miss that we tried.")
-        return f"{told} {_('A false alarm counts as 1.')}" if costs.assumed else told
+        return " ".join([told, _("A false alarm counts as 1.")]) if costs.assumed else told
 
     def _inwards(self, amount: float, factor: float) -> str:
         """To three digits, rounded towards the cost given, and never past it."""
@@ -377,10 +377,10 @@ class Summary(Voice):
             )
             if results.decision.verdict != "use":
                 return [ask, _("Spend nothing more on the audited model.")]
-            return [ask, f"{_('Until then:')} {rules.rule(self, results.decision.terms)}"]
+            return [ask, " ".join([_("Until then:"), rules.rule(self, results.decision.terms)])]
         audit = results.audit
         if audit and audit.used_cutoff is not None and advice.reason == "saves":
-            today = self.figure(audit.used_cutoff, 6)
+            today = self.score(audit.used_cutoff)
             follow += " " + _("Today’s cut-off of {line} does about as well.", line=today)
         return [follow, confirm]
 

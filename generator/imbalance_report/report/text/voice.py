@@ -90,7 +90,7 @@ class Voice(Language):
     def amount(self, value: float, digits: int | None = None) -> str:
         """Money: to so many significant digits, or else as exact as it is."""
         size = abs(significant(value, digits) if digits else value)
-        if size % 1 and round(size, 2) == round(size, 9):
+        if size % 1 and round(size, 2) == round(size, 9) and not self.results.costs.assumed:
             text = self.number(size, 2, fixed=True)
         else:
             text = self.figure(size, digits or EXACT_DIGITS)
@@ -104,6 +104,10 @@ class Voice(Language):
 
     def scaled(self, per_case: float) -> str:
         return self.amount(per_case * self.whole, self.digits)
+
+    def score(self, value: float) -> str:
+        """An audited model's cut-off, which was rounded where it was chosen."""
+        return self.figure(value, 2 * EXACT_DIGITS)
 
     def share(self, value: float) -> str:
         """Savings and catch rates are never known to better than a whole percent."""

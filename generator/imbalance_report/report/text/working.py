@@ -22,6 +22,8 @@ class Step:
     working: str
     amount: float
     is_total: bool = False
+    # Whether its count has decimals.
+    averaged: bool = False
 
 
 def working(voice: Voice, counts: Counts, bill: Bill, whole: int) -> list[Step]:
@@ -53,13 +55,19 @@ def _steps(
 
     def each(price: Price, total: float, count: int) -> float:
         if not (price.column and count):
-            return price.amount
+            return (
+                significant(price.amount, AVERAGE_DIGITS + decimals)
+                if costs.assumed
+                else price.amount
+            )
         return significant(total * counts.total / count, AVERAGE_DIGITS + decimals)
 
     def product(label: str, count: str, price: float, sign: int, rate: float = 1) -> Step:
         share = [voice.percent(rate, exact=True)] * (rate < 1)
         shown = " × ".join([voice.number(scaled(count), decimals), *share, voice.amount(price)])
-        return Step(label, shown, sign * round(scaled(count) * rate * price, places))
+        return Step(
+            label, shown, sign * round(scaled(count) * rate * price, places), averaged=decimals > 0
+        )
 
     miss = each(costs.miss, bill.caught_stake, counts.caught)
     steps = [product(_("Losses averted"), "caught", miss, 1, costs.success_rate)]
@@ -73,7 +81,7 @@ def _steps(
     if not against_baseline:
         return steps
 
-    digits = AVERAGE_DIGITS + decimals if costs.per_row else 12
+    digits = AVERAGE_DIGITS + decimals if costs.per_row or costs.assumed else 12
     benefit, alarm = (significant(x, digits) for x in (costs.benefit, costs.false_alarm.amount))
     rare, common = scaled("rare"), scaled("common")
     shown = f" {MINUS} ".join(
