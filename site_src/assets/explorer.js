@@ -183,6 +183,7 @@
   const overLimit = (line, terms) => terms.capacity && line.caught + line.alarms > terms.capacity * data.total + 1;
 
   function nameOf(line) {
+    if (!shareOf(line)) return "";
     if (line.score != null) return fill(text.byScore, { line: figure(line.score, 2 * data.exactDigits) });
     if (line.risk != null && !data.audited) return fill(text.byRisk, { line: rate(line.risk) });
     return fill(text.byShare, { line: rate(shareOf(line)) });
@@ -216,13 +217,14 @@
       flagged: number(caught + alarm),
       caught: number(caught),
       missed: number(rare - caught),
-      amount: money((Math.abs(saved) * data.whole) / data.total),
+      amount: (answering && !terms.changed && data.summaryAmount) || money((Math.abs(saved) * data.whole) / data.total),
       share: base.cost ? percent(Math.abs(saved) / base.cost) : "–",
       baseline: text.baselines[base.name],
       limit: percent(terms.capacity ?? 1, 6),
     };
-    const result = saved < 0 ? text.loses : text.saves;
-    find("[data-told]").textContent = `${nameOf(line)} ${fill(`${text.counts} ${result}`, values)}`;
+    const result = !saved ? "" : saved < 0 ? text.loses : text.saves;
+    const doubt = !answering || saved <= 0 || line.verdict === "use" ? "" : terms.changed ? text.luck : text.discount;
+    find("[data-told]").textContent = [nameOf(line), fill(text.counts, values), fill(result, values), doubt].join(" ").trim();
     Object.assign(find("[data-badge]"), { hidden: !answering, className: `badge ${line.verdict}`, textContent: text.verdicts[line.verdict] ?? "" });
 
     const over = !answering && overLimit(line, terms);

@@ -220,3 +220,22 @@ def test_where_the_amounts_do_the_work_they_are_the_rule():
     assert report.classifier.predict(frame).tolist() == above.tolist()
     assert report.headline.startswith(f"Review amounts above {int(100 * line) / 100}:")
     assert pages(report.results)["index"].startswith("No model needed")
+
+
+def test_in_batches_too_small_for_one_place_the_printed_line_is_the_bar():
+    frame = table(6000)[["a", "y"]]
+    options = {"scores": "a", "capacity": "1%", "volume": 50, **COSTS}
+    report = imbalance_report.analyse(frame, "y", **options)
+    line = report.results.advice.terms.line
+    assert (frame.a > line).mean() == pytest.approx(0.01, abs=0.003)
+    assert "Take only the most urgent one from each batch of 50" in pages(report.results)["index"]
+    for start in range(0, 1500, 50):
+        batch = frame[start : start + 50]
+        assert report.classifier.predict(batch).sum() == (batch.a.max() > line)
+
+
+def test_places_are_whole_and_the_rule_says_how_many():
+    frame = table(6000)
+    results = audited(frame, frame.a, capacity="3%", volume=50, **COSTS)
+    assert results.decision.flagged == 6000 / 50
+    assert "In a batch of 50, that is at most 1." in pages(results)["index"]

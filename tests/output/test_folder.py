@@ -98,7 +98,7 @@ def test_two_builds_cannot_share_a_folder(out):
     [
         *((PROGRAM, name, 0) for name in ("SIGINT", "SIGTERM", "SIGKILL")),
         # Fresh workers are stopped as they start, while they load libraries, and at work.
-        *((UNFORKED, "SIGINT", seconds) for seconds in (0, 0.4, 2.5)),
+        *((UNFORKED, "SIGINT", seconds) for seconds in (0, 0.1, 2.5)),
         (UNFORKED, "SIGKILL", 2.5),
     ],
     ids=lambda value: (

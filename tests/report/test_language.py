@@ -1,4 +1,3 @@
-import re
 from string import Formatter
 
 import pytest
@@ -53,7 +52,10 @@ def test_plurals():
     forms = "That leaves {n} false alarm.", "Of those {flagged} {actions}, {n} are false alarms."
     named = {"flagged": "2.000", "actions": "offerte"}
     assert "falso allarme" in Language("it").ngettext(*forms, 1, **named)
-    assert re.search("1.200.*falsi allarmi", Language("it").ngettext(*forms, 1200, **named))
+    assert (
+        Language("it").ngettext(*forms, 1200, **named)
+        == "Su 2.000 offerte, i falsi allarmi sono 1.200."
+    )
 
 
 @pytest.mark.parametrize(

@@ -141,3 +141,10 @@ def test_the_printed_command_gives_the_same_pages(tmp_path):
     first = imbalance_report.analyse(tmp_path / "my table.csv", "y", **options).results
     assert run(*shlex.split(downloads.command(first))[1:], cwd=tmp_path).returncode == 0
     assert imbalance_report.load(tmp_path / "report").results == first
+
+    done = run("render", "report", "--volume", 9000, cwd=tmp_path)
+    rescaled = imbalance_report.load(tmp_path / "report").results
+    assert "not tested in batches of this volume" in done.stdout
+    for line in downloads.command(rescaled).split("; "):
+        run(*shlex.split(line)[1:], cwd=tmp_path, check=True)
+    assert imbalance_report.load(tmp_path / "report").results == rescaled

@@ -25,7 +25,7 @@ def test_a_reports_own_keeps_0_and_1(classifier):
 
 
 @pytest.mark.parametrize(
-    ("rare", "common"), [("fraud", "ok"), (1, -1), (-1, 1), (2, 1), (True, False)]
+    ("rare", "common"), [("fraud", "ok"), (1, -1), (-1, 1), (2, 1), (False, True)]
 )
 def test_any_two_labels(classifier, rare, common):
     y = np.where(RARE, rare, common)

@@ -108,7 +108,7 @@ def _about_the_flags(results: Results, rows: int) -> Iterator[str]:
     elif results.decision.verdict != "use":
         yield "These are the flags of a model that is not proven."
     if capacity and round(capacity * rows, 6) < 1:
-        yield "So few rows have no whole place within the capacity. Score more at once."
+        yield "So few rows have no whole place within the capacity: at most the best is flagged."
 
 
 def show_verdict(results: Results, out: Path) -> None:
@@ -117,6 +117,8 @@ def show_verdict(results: Results, out: Path) -> None:
     for finding in results.findings:
         if finding.severity == "serious" and finding.code != results.advice.reason:
             say(f"  ! {words.finding(finding).title}")
+    if results.rescaled:
+        say("  ! The capacity was not tested in batches of this volume. Build again to do that.")
     say(f"\nReport: {out / 'site' / 'index.html'}")
 
 

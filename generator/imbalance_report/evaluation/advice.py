@@ -187,35 +187,40 @@ class Contest:
                 bill=Bill.model_validate(sums | named),
             )
         theirs = isinstance(choice.contender.scorer, AsUsed | CalibratedColumn)
+        answers = bool(audited and audited[1])
         promised = choice.action != "collect_more"
         return Advice(
             action=choice.action,
             reason=choice.reason,
             column=audited[0] if audited and theirs and promised else None,
-            terms=self.terms(choice.contender, prices, bool(audited and audited[1])),
+            terms=self.terms(choice.contender, choice.graded.policy, prices, answers),
             counts=pricing.counts(choice.graded.flags),
             false_alarms=pricing.false_alarms(choice.graded.flags, evaluator.capacity),
             bill=evaluator.bill(choice.graded) if promised else None,
         )
 
-    def terms(self, contender: Contender, prices: Prices, answers: bool) -> Terms:
+    def terms(self, contender: Contender, policy: Policy, prices: Prices, answers: bool) -> Terms:
         """A scorer under its policy, in the plainest form that flags the same cases."""
         scorer, cutoff = contender.scorer, self.evaluator.costs.cutoff()
         if isinstance(scorer, AsUsed):
             line = None if answers else scorer.cutoff
             return Terms(kind="answers" if answers else "score", line=line, below=scorer.sign < 0)
+        # In batches too small for one place, a case must also clear the policy's bar.
+        bar = max(policy.marginal_gain_, 0) if prices.places == 0 else 0
         if isinstance(scorer, BaseRate):
             risk = scorer.rate_
             if prices.false_alarm.column or prices.catch.column:
-                return Terms(kind="gain", risk=risk)
-            wasted = prices.false_alarm.amount * (1 - risk) / risk
-            line = (wasted + prices.catch.amount) / prices.success_rate
+                return Terms(kind="gain", line=bar or None, risk=risk)
+            needed = (prices.false_alarm.amount * (1 - risk) + bar) / risk
+            line = (needed + prices.catch.amount) / prices.success_rate
             return Terms(kind="amount", line=line, risk=risk)
         if cutoff is None:
-            return Terms(kind="gain")
+            return Terms(kind="gain", line=bar or None)
+        cutoff = policy.marginal_risk_ if bar else cutoff
         if isinstance(scorer, CalibratedColumn):
             [line] = scorer.scores_at(np.array([cutoff]))
+            if line is not None and answers:
+                return Terms(kind="answers", below=scorer.sign < 0)
             if line is not None:
-                kind = "answers" if answers else "score"
-                return Terms(kind=kind, line=None if answers else line, below=scorer.sign < 0)
+                return Terms(kind="score", line=line, below=scorer.sign < 0)
         return Terms(kind="risk", line=cutoff)

@@ -13,10 +13,14 @@ from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
 
 from ..arrays import Array
+from ..validation.sample_size import design_effect
 
 # These leave about 3% of chance in an interval's width.
 DRAWS = 1_000
 MOST_BUCKETS = 1_000
+# Draws of fixed flags miss the luck of which groups a model learned from. In simulations of 40 to
+# 500 large groups, that added about this much to the variance, divided by their effective number.
+TRAINING_LUCK = 15
 
 
 class Bootstrap:
@@ -31,8 +35,11 @@ class Bootstrap:
         self.rare, self.bucket, self.fixed_rate = rare, bucket[groups], fixed_rate
         self.cell = self.bucket + np.int16(self.buckets) * rare
         self.weights = rng.standard_exponential((self.buckets, DRAWS))
-        # Half a row of each class, flagged and not: "caught all 40" does not mean "never misses".
-        self.imagined_flagged, self.imagined_passed = rng.gamma(0.5, size=(2, 2, DRAWS))
+        # Half a case of each class, flagged and not: "caught all 40" does not mean "never misses".
+        # Where outcomes cluster, it takes several rows to make one case.
+        self.clustering = design_effect(rare, groups)
+        imagined = self.clustering * rng.gamma(0.5, size=(2, 2, DRAWS))
+        self.imagined_flagged, self.imagined_passed = imagined
         self.rows = self._sums(None, None) + self.imagined_flagged + self.imagined_passed
         # The number of equal groups that would be as informative as these (Kish 1965).
         self.effective_size = max(float(cases.sum() ** 2 / (cases**2).sum()), 2.0)
@@ -69,6 +76,7 @@ class Bootstrap:
         """Percentiles along the last axis, widened by Student's t where the groups are few."""
         tail, n = (1 + level) / 2, self.effective_size
         widen = stdtrit(n - 1, tail) / ndtri(tail) * np.sqrt((n + 1) / (n - 1))
+        widen *= np.sqrt(1 + TRAINING_LUCK * (1 - 1 / self.clustering) / n)
         places = (np.array([1 - tail, 0.5, tail]) * (DRAWS - 1)).round().astype(int)
         low, middle, high = np.moveaxis(np.sort(draws)[..., places], -1, 0)
         return np.array([middle - widen * (middle - low), middle + widen * (high - middle)])

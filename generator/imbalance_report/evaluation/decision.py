@@ -3,7 +3,7 @@
 from ..arrays import Array
 from ..policy.caseload import Caseload
 from ..policy.policies import AboveHalf
-from ..results import Advice, Audit, Decision, Prices, Terms, Workload
+from ..results import Advice, Audit, Decision, Prices, Workload
 from .advice import Contest
 from .cost_evaluator import CostEvaluator
 from .operating_points import operating_points
@@ -24,7 +24,7 @@ def decide(contest: Contest, prices: Prices, audit: Audit | None) -> tuple[Decis
     pricing, caseload = evaluator.pricing, contenders.model.caseload
     answers = audit is not None and audit.kind == "answers"
     advice = contest.advice(prices, (audit.column, answers) if audit else None)
-    terms: Terms = contest.terms(contenders.model, prices, answers)
+    terms = contest.terms(contenders.model, model.policy, prices, answers)
     decision = Decision(
         **dict(model.performance),
         verdict=contest.choice.verdict,

@@ -18,6 +18,7 @@ LIBRARIES = ("imbalance-report", "scikit-learn", "imbalanced-learn", "pandas", "
 def describe_run(settings: Settings) -> Run:
     """Only the options that shape the figures are kept, so no path is."""
     shaping = {*Question.model_fields, *Reading.model_fields}
+    shaping |= {"volume"} if settings.capacity else set()
     options = settings.model_dump(mode="json", include=shaping, exclude_defaults=True)
     versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
     return Run(date=date.today().isoformat(), options=options, versions=versions)

@@ -72,6 +72,11 @@ class Prices(Record):
         alarm = self.false_alarm.amount
         return alarm / (alarm + self.benefit) if self.benefit > 0 else 1.0
 
+    @property
+    def places(self) -> int | None:
+        """How many cases of one batch can be flagged."""
+        return int(round(self.capacity * self.batch, 6)) if self.capacity and self.batch else None
+
     def exceeded_by(self, counts: Counts) -> bool:
         """Whether a rule flags more than the capacity, allowing one case for rounding."""
         return counts.flagged > (self.capacity or 1) * counts.total + 1
@@ -80,7 +85,8 @@ class Prices(Record):
 class Terms(Record):
     """A rule as it can be followed: flag where `kind` is beyond `line`, within the capacity.
 
-    `gain` is the formula for costs by row. With it or `amount`, `risk` is given if all share one.
+    `gain` is the expected gain, for costs by row. With it or `amount`, `risk` is given if all
+    cases share one.
     """
 
     kind: Literal["risk", "score", "answers", "amount", "gain"] | Baseline

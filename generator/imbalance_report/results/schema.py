@@ -15,6 +15,8 @@ Severity = Literal["serious", "warning", "note", "passed", "skipped"]
 Rebalancing = Literal["helped", "helped_weaker", "no_gain", "untested"]
 # A difference below this share of the whole is none, to a reader.
 FLAT = 0.15
+# Looking at unusual cases is worth advising if it finds this many, and that many times chance.
+FEW, LIFT = 3, 2.5
 Band = Literal["balanced", "mild", "imbalanced", "severe"]
 
 
@@ -162,9 +164,11 @@ class Segment(Record):
 
     @property
     def worst(self) -> SegmentMetrics | None:
-        """The group with the clearest gap, if any has a plain one."""
+        """The group with the clearest plain gap. Missed cases come before false alarms."""
         gapped = [group for group in self.groups if group.worse or group.maybe_worse]
-        return min(gapped, key=lambda group: (not group.worse, group.chance), default=None)
+        return min(
+            gapped, key=lambda g: (not g.worse, "recall" not in g.worse, g.chance), default=None
+        )
 
 
 class Period(Record):
@@ -252,6 +256,16 @@ class Results(Record):
     @property
     def caveats(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.code in self.advice.caveats]
+
+    @property
+    def rescaled(self) -> bool:
+        """Whether the volume was changed after the capacity was tested in batches of another."""
+        return bool(self.costs.capacity) and self.wording.volume != self.run.options.get("volume")
+
+    @property
+    def anomalies_help(self) -> bool:
+        """Whether the most unusual cases hold clearly more than their share of the rare ones."""
+        return any(e.caught >= max(FEW, LIFT * e.share * e.rare) for e in self.anomalies)
 
     @property
     def featured(self) -> tuple[Candidate, Candidate] | None:

@@ -58,7 +58,7 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _rare_index(self, y: Array, classes: Array) -> int:
         """1 out of 0 and 1, the `positive` setting if it is a label, and otherwise the rarer."""
-        if set(classes) == {0, 1}:
+        if set(classes) == {0, 1} and y.dtype != bool:
             return 1
         try:
             label = read_target(pd.Series(y), self.settings.positive, False).label

@@ -2,12 +2,14 @@
 
 import multiprocessing
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, as_completed
-from contextlib import ExitStack
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from ..errors import InputError
@@ -69,12 +71,10 @@ def _numbered(place: int, task: Callable[[Any], Any], shared: Any) -> tuple[int,
     return place, task(shared)
 
 
-def _through_joblib(workers: int, shared: Any, tasks: Tasks, **backend: Any) -> Finished:
+def _through_joblib(workers: int, shared: Any, tasks: Tasks, **options: Any) -> Finished:
     from joblib import Parallel, delayed
 
-    run = Parallel(
-        workers, return_as="generator_unordered", batch_size=1, pre_dispatch="all", **backend
-    )
+    run = Parallel(workers, return_as="generator_unordered", batch_size=1, **options)
     finished: Finished = run(delayed(_numbered)(n, task, shared) for n, task in tasks.items())
     return finished
 
@@ -86,6 +86,7 @@ def _spawned(workers: int, shared: Any, tasks: Tasks) -> Finished:
         resource_tracker.ensure_running()
     with ExitStack() as cleanup:
         with starting_helpers():
+            # Not all at once: a pool that is stopped with tasks waiting prints a traceback.
             finished = _through_joblib(workers, shared, tasks, initializer=follow_parent)
             cleanup.callback(_abandon, finished)
         for _ in tasks:
@@ -99,34 +100,54 @@ def _abandon(finished: Finished) -> None:
         finished.close()
 
 
-# Set in forked workers only.
-_inherited: tuple[Any, Tasks]
-
-
 def _forked(workers: int, shared: Any, tasks: Tasks) -> Finished:
-    """Forked workers inherit the data and the imports, which saves a second or two."""
-    context = multiprocessing.get_context("fork")
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, context, _start_worker, (shared, tasks)) as pool:
-        try:
-            with starting_helpers():
-                futures = [pool.submit(_run_inherited, place) for place in tasks]
-            for future in as_completed(futures):
-                yield future.result()
-        finally:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
+    """Forked workers inherit the data and the imports, which saves a second or two.
+
+    Each has its own pipe. The standard pool shares one, and hangs if a worker dies mid-answer.
+    """
+    waiting, processes, busy = list(reversed(tasks)), [], []
+    try:
+        with starting_helpers():
+            for _ in range(workers):
+                ours, theirs = multiprocessing.Pipe()
+                worker = multiprocessing.get_context("fork").Process(
+                    target=_work, args=(theirs, shared, tasks)
+                )
+                worker.start()
+                theirs.close()
+                processes.append(worker)
+                busy.append(ours)
+                ours.send(waiting.pop())
+        while busy:
+            ready = wait(busy)
+            for pipe in [each for each in busy if each in ready]:
+                answer = pipe.recv()
+                if isinstance(answer, Exception):
+                    raise answer
+                if waiting:
+                    pipe.send(waiting.pop())
+                else:
+                    busy.remove(pipe)
+                yield answer
+    except (EOFError, OSError) as error:
+        raise BrokenExecutor from error
+    finally:
+        for worker in processes:
+            worker.kill()
+            worker.join()
 
 
-def _start_worker(shared: Any, tasks: Tasks) -> None:
-    global _inherited
-    _inherited = shared, tasks
+def _work(parent: Connection, shared: Any, tasks: Tasks) -> None:
     follow_parent()
-
-
-def _run_inherited(place: int) -> tuple[int, Any]:
-    shared, tasks = _inherited
-    return _numbered(place, tasks[place], shared)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            place = parent.recv()
+            try:
+                answer: object = _numbered(place, tasks[place], shared)
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                answer = error
+            parent.send(answer)
 
 
 def connect(address: str) -> Any:
@@ -162,7 +183,9 @@ def _on_cluster(address: str, shared: Any, tasks: Tasks) -> Finished:
 
             try:
                 with parallel_config(backend="dask", client=client, scatter=[shared]):
-                    for place, result in _through_joblib(-1, shared, dict(left)):
+                    for place, result in _through_joblib(
+                        -1, shared, dict(left), pre_dispatch="all"
+                    ):
                         del left[place]
                         yield place, result
                 return

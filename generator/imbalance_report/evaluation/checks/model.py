@@ -40,21 +40,22 @@ def judge_bands(bands: list[RiskBand], line: float) -> Finding:
     def gap(band: RiskBand) -> float:
         return abs(band.predicted - band.observed.value)
 
-    def beyond_chance(band: RiskBand) -> bool:
+    def margins(band: RiskBand) -> float:
         seen = band.observed
         margin = seen.high - seen.value if band.predicted > seen.value else seen.value - seen.low
-        return gap(band) > MARGINS * margin
+        return gap(band) / margin if margin else np.inf
 
     off = [band for band in bands if gap(band) > OFF_BY * band.predicted]
-    clearly_off = [band for band in off if beyond_chance(band)]
-    if not clearly_off:
-        return found("calibrated", "passed")
+    clearly_off = [band for band in off if margins(band) > MARGINS]
     acted_on = [band for band in off if band.predicted > line or band is bands[-1]]
-    quoted = max(acted_on or clearly_off, key=gap)
-    severity: Severity = "warning" if acted_on else "note"
-    return found(
-        "miscalibrated", severity, predicted=quoted.predicted, observed=quoted.observed.value
-    )
+    doubtful = [band for band in acted_on if margins(band) > 1]
+    if not (clearly_off or doubtful):
+        return found("calibrated", "passed")
+    quoted = max((acted_on or clearly_off) if clearly_off else doubtful, key=gap)
+    figures = {"predicted": quoted.predicted, "observed": quoted.observed.value}
+    if not clearly_off:
+        return found("calibration_doubtful", "note", None, **figures)
+    return found("miscalibrated", "warning" if acted_on else "note", None, **figures)
 
 
 def learning(subject: Subject) -> Iterator[Finding]:

@@ -46,7 +46,7 @@ def trend(every: list[Period], results: Results) -> Finding:
     cut = _sorts_worse_from(ranked)
     if cut and savings[cut:].max() < savings[:cut].mean() - SAVINGS_GAP:
         return found("decay", "serious", before=savings[:cut].mean(), after=savings[cut:].mean())
-    loses = savings.min() < -SAVINGS_GAP / 2 < 0 < savings.mean()
+    loses = round(savings.min(), 2) < 0 < savings.mean()
     halves = savings[-1] == savings.min() and savings[-1] < savings[0] / 2 - SAVINGS_GAP
     ends = {"worst": savings.min(), "best": savings.max()}
     if (cut or loses or halves) and np.ptp(savings) > SAVINGS_GAP:

@@ -79,6 +79,7 @@ class SavingsCurve:
     def script_data(self) -> dict[str, Any]:
         """Totals, the answers that the analysis worked out, and the reader's words. No row."""
         words, decision, costs = self.words, self.results.decision, self.results.costs
+        follows = self.results.advice.follows_decision
         by_risk, chosen = decision.stops_by == "risk", decision.stops[decision.recommended_stop]
         # One stop for each number of flags, so that every step of the slider changes something.
         stops = list({stop.flagged: stop for stop in (*decision.stops, chosen)}.values())
@@ -113,6 +114,7 @@ class SavingsCurve:
                 "gain": (decision.cost_nobody - decision.at_half.cost) * decision.total,
             },
             "rivals": self.rivals,
+            "summaryAmount": words.printed_savings()[-1] if follows else None,
             "relative": self.relative,
             "audited": self.results.audit is not None,
             "rare": decision.rare,
@@ -171,6 +173,8 @@ class SavingsCurve:
             "loses": loses,
             "each": _("Cases per symbol: {each}", **blank),
             "asGiven": as_given,
+            "discount": words.discount(),
+            "luck": _("That could be luck."),
             "rebuilt": _("This is what a new report with these figures would find."),
             "instead": _("The cheapest course is {baseline}.", **blank),
             "whatIf": _(

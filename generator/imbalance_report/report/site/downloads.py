@@ -17,22 +17,25 @@ MONEY = {"savings", "saved", "cost"}
 
 def command(results: Results) -> str:
     """It gives the same pages, but for a logo and templates, whose paths are not stored."""
-    name, options = results.data.name or "TABLE", results.wording.model_dump(exclude_defaults=True)
+    name, wording = results.data.name or "TABLE", results.wording.model_dump(exclude_defaults=True)
     if results.data.simulated:
-        words = ["imbalance-report", "demo"]
-    else:
-        words = ["imbalance-report", "build", f"./{name}" if name.startswith("-") else name]
-        options = results.run.options | options
+        return _line(["demo"], wording)
+    build = ["build", f"./{name}" if name.startswith("-") else name]
+    if not results.rescaled:
+        return _line(build, results.run.options | wording)
+    return f"{_line(build, results.run.options)}; {_line(['render', 'report'], wording)}"
+
+
+def _line(words: list[str], options: dict[str, Any]) -> str:
     for option, given in options.items():
-        given = (
-            [f"{key}={value}" for key, value in given.items()] if isinstance(given, dict) else given
-        )
+        if isinstance(given, dict):
+            given = [f"{key}={value}" for key, value in given.items()]
         for value in given if isinstance(given, list) else [given]:
             text = f"{value:.12g}" if isinstance(value, float) else str(value)
             # 1.125 would be refused, as a number that could also be 1125.
             text += "0" * (isinstance(value, float) and text[-4:-3] == ".")
             words += [flag(option)] if value is True else [flag(option), text]
-    return shlex.join(words)
+    return shlex.join(["imbalance-report", *words])
 
 
 def tables(results: Results) -> dict[str, str]:

@@ -166,6 +166,12 @@ FINDINGS = {
             "Cases given a risk of about {predicted} happened {observed} of the time. The counts in this report are what really happened."
         ),
     ),
+    "calibration_doubtful": (
+        N_("Some predicted risks may be off."),
+        N_(
+            "Cases given a risk of about {predicted} happened {observed} of the time. That could be chance."
+        ),
+    ),
     "calibrated": (
         N_("Predicted risks match what happened."),
         N_("No band of risk is clearly off."),

@@ -25,6 +25,8 @@ def inputs(voice: Voice) -> list[tuple[str, str]]:
         given.append((_("Limit on {actions}"), voice.shared["limit"]))
     if rate:
         given.append((_("Real rate"), voice.percent(rate, exact=True)))
+        if (tested := voice.percent(voice.results.decision.rate)) != voice.percent(rate):
+            given.append((_("In the later rows that were tested"), tested))
     return given
 
 
@@ -36,7 +38,25 @@ def amount_line(voice: Voice, terms: Terms) -> str:
 
 
 def rule(voice: Voice, terms: Terms) -> str:
-    _, limited = voice.gettext, (voice.results.costs.capacity or 1) < 1
+    _, costs = voice.gettext, voice.results.costs
+    limited = (costs.capacity or 1) < 1
+    if not limited or costs.places is None or terms.kind == "nobody":
+        return _rule(voice, terms, limited)
+    batch = {"n": voice.number(costs.batch or 0), "places": voice.number(costs.places)}
+    if costs.places or terms.kind == "random":
+        return " ".join(
+            [_rule(voice, terms, True), _("In a batch of {n}, that is at most {places}.", **batch)]
+        )
+    return " ".join(
+        [
+            _rule(voice, terms, False),
+            _("Take only the most urgent one from each batch of {n}.", **batch),
+        ]
+    )
+
+
+def _rule(voice: Voice, terms: Terms, limited: bool) -> str:
+    _ = voice.gettext
     if terms.kind == "risk":
         line = voice.percent(terms.line)
         if limited:
@@ -105,7 +125,8 @@ def _formula(voice: Voice, terms: Terms) -> tuple[str, str]:
         benefit = f"{voice.percent(costs.success_rate, exact=True)} × {benefit}"
     if costs.catch.column or costs.catch.amount:
         benefit = f"({benefit} {MINUS} {term(costs.catch)})"
-    return f"{risk} × {benefit}", f"(1 {MINUS} {risk}) × {term(costs.false_alarm)}"
+    bar = f" + {voice.amount(terms.line, 4)}" if terms.line else ""
+    return f"{risk} × {benefit}", f"(1 {MINUS} {risk}) × {term(costs.false_alarm)}{bar}"
 
 
 def worked_case(voice: Voice) -> str:
@@ -122,7 +143,7 @@ def worked_case(voice: Voice) -> str:
     if costs.per_row:
         told.append(_("Take a case whose miss would cost {miss}.", miss=voice.amount(miss)))
     if benefit <= 0:
-        told.append(_("Acting on it costs at least as much as it saves, whatever its risk."))
+        told.append(_("Acting costs at least as much as it saves, whatever the risk."))
         return " ".join(told)
     if benefit != miss:
         rate = voice.percent(costs.success_rate, exact=True)

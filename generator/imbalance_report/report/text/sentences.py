@@ -42,6 +42,15 @@ class Words(Summary):
             return _("It costs {share} more than {baseline}.", share=self.share(-savings))
         return _("It saves {share} against {baseline}.", share=self.share(savings))
 
+    def discount(self) -> str:
+        """Why a saving of the model's does not lead to using it."""
+        _, verdict = self.gettext, self.results.decision.verdict
+        if self.results.advice.action == "by_amount":
+            return _("The amounts alone do about as well.")
+        if verdict == "do_not_use":
+            return _("That is luck: the model sorts cases no better than chance.")
+        return _("That could be luck.") if verdict == "uncertain" else ""
+
     def cost_change(self, other: Performance) -> str:
         decision = self.results.decision
         change = decision.cost_change(other)

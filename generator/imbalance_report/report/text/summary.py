@@ -8,6 +8,7 @@ from ...results import ENOUGH_CASES, Bill, Interval
 from . import rules, vocabulary
 from .scale import part_of
 from .voice import Voice
+from .working import working
 
 # Catching the costly cases is worth a sentence when it adds this much to the share caught.
 COSTLY = 0.03
@@ -229,7 +230,7 @@ class Summary(Voice):
             return [] if assumed else [self._baseline_money(bill)]
         show: Callable[[float], str] = self.share if assumed else self.scaled
         interval = bill.savings if assumed else bill.saved
-        amount = show(interval.value)
+        amount = self.share(interval.value) if assumed else self.printed_savings()[-1]
         if assumed:
             told = [_("That saves about {amount} against {baseline}.", amount=amount)]
         else:
@@ -238,7 +239,7 @@ class Summary(Voice):
             told.append(_("That could be luck."))
         told.append(self._likely(interval, show))
         if bill.baseline != "nobody":
-            amount = show(bill.gain / bill.at_stake if assumed else bill.gain)
+            amount = self.share(bill.gain / bill.at_stake) if assumed else self.printed_savings()[0]
             told.append(_("Against doing nothing, it saves about {amount}.", amount=amount))
         volume = self.results.wording.volume
         if volume and volume != self.whole and not assumed:
@@ -248,6 +249,12 @@ class Summary(Voice):
             }
             told.append(_("At your volume, the saving is about {amount} {per}.", **named))
         return told
+
+    def printed_savings(self) -> list[str]:
+        """Against doing nothing, then any other baseline: the sum's own totals, rounded."""
+        advice = self.results.advice
+        steps = working(self, advice.counts, advice.bill, self.whole) if advice.bill else []
+        return [self.amount(step.amount, self.digits) for step in steps if step.is_total]
 
     def _baseline_money(self, bill: Bill) -> str:
         _ = self.gettext
@@ -259,7 +266,7 @@ class Summary(Voice):
             )
         return _(
             "The cheapest course is {baseline}, which saves about {amount} {per} against doing nothing.",
-            amount=self.scaled(bill.gain),
+            amount=self.printed_savings()[0],
         )
 
     def _likely(self, interval: Interval, show: Callable[[float], str]) -> str:
@@ -318,7 +325,7 @@ class Summary(Voice):
             told = _("Even a small change in the cost of a miss changes the advice.")
         elif low and high:
             told = _(
-                "The advice holds as it stands if a miss costs between {low} and {high}.",
+                "The advice holds, with no line moved, if a miss costs between {low} and {high}.",
                 low=low,
                 high=high,
             )
@@ -352,7 +359,9 @@ class Summary(Voice):
                 _("Collect more cases: at least {n} separate ones.", n=self.number(ENOUGH_CASES)),
                 _(
                     "Until then, rely on your experts’ rules, or look at the most unusual cases first."
-                ),
+                )
+                if results.anomalies_help
+                else _("Until then, rely on your experts’ rules."),
             ]
         if advice.reason == "acting_costs_more":
             return [

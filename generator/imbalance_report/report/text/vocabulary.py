@@ -20,6 +20,7 @@ BADGES = {
     "review_nothing": (N_("Do not use it"), "do_not_use"),
     "review_everything": (N_("Do not use it"), "do_not_use"),
     "acting_costs_more": (N_("Acting does not pay"), "do_not_use"),
+    "too_few_common_rows": (N_("Sample too small"), "too_few_cases"),
     "collect_more": (N_("Too few cases"), "too_few_cases"),
 }
 BASELINE_RULES = {

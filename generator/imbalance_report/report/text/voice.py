@@ -113,10 +113,18 @@ class Voice(Language):
         """Savings and catch rates are never known to better than a whole percent."""
         return self.percent(value, 0)
 
+    def _places(self, interval: Interval) -> int:
+        return 0 if interval.high - interval.low > WHOLE_PERCENTS else 1
+
+    def estimate(self, interval: Interval) -> str:
+        """To the digits of its range, so that it never seems to lie outside it."""
+        return self.percent(interval.value, self._places(interval))
+
     def span(self, interval: Interval, whole: bool = True) -> str:
-        places = None if not whole else 0 if interval.high - interval.low > WHOLE_PERCENTS else 1
+        places = self._places(interval) if whole else None
         # A range that starts a hair below zero starts at zero, to any reader.
-        ends = 0 if round(interval.low, 2) == 0 > interval.low else interval.low, interval.high
+        hair = round(interval.low, 2 + (places or 0)) == 0 and interval.value >= 0
+        ends = max(interval.low, 0) if hair else interval.low, interval.high
         low, high = (self.percent(end, places) for end in ends)
         return self.gettext("{low} to {high}", low=low, high=high)
 

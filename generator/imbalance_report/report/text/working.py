@@ -33,9 +33,7 @@ def working(voice: Voice, counts: Counts, bill: Bill, whole: int) -> list[Step]:
     exact = whole * (bill.saved.value if against_baseline else bill.gain)
     for decimals in range(MOST_DECIMALS + 1):
         steps = _steps(voice, counts, bill, whole, decimals, against_baseline)
-        total = steps[-1].amount
-        alike = significant(total, voice.digits) == significant(exact, voice.digits)
-        if alike and abs(total - exact) <= TOLERANCE * abs(exact):
+        if abs(steps[-1].amount - exact) <= TOLERANCE * abs(exact):
             break
     return steps
 
@@ -66,7 +64,10 @@ def _steps(
         share = [voice.percent(rate, exact=True)] * (rate < 1)
         shown = " × ".join([voice.number(scaled(count), decimals), *share, voice.amount(price)])
         return Step(
-            label, shown, sign * round(scaled(count) * rate * price, places), averaged=decimals > 0
+            label,
+            shown,
+            sign * round(scaled(count) * rate * price, places),
+            averaged=scaled(count) % 1 > 0,
         )
 
     miss = each(costs.miss, bill.caught_stake, counts.caught)
