@@ -15,6 +15,7 @@ PUBLISHED = {
     "cost_kaggle_credit": 0.515,
     "cost_pakdd_credit": 0.315,
 }
+ONLY_FREE_TEXT = ["sms_spam"]
 ROW_COSTS = [
     *("--cost-miss", "cost_miss", "--cost-catch", "cost_catch"),
     *("--cost-false-alarm", "cost_false_alarm"),
@@ -27,7 +28,7 @@ def problems(name, entry):
     data, savings = results["data"], results["decision"]["savings"]["value"]
     print(f"{name}: {run}; {results['decision']['verdict']}, savings {savings:.3f}")
     traps = set(f"{entry.id_columns};{entry.leak_columns}".split(";"))
-    expected = traps | {*entry.late_columns.split(";"), entry.group_column}
+    expected = traps | {*entry.late_columns.split(";"), entry.group_column, entry.time_column}
     yield from (f"uses {column}" for column in traps & set(data["columns_used"]))
     for column, reason in data["columns_set_aside"].items():
         if column not in expected and reason not in ("empty", "constant", "cost"):
@@ -44,7 +45,7 @@ def main():
     tables = manifest()
     found = [
         f"{name} {problem}"
-        for name in sys.argv[1:] or tables.index
+        for name in sys.argv[1:] or tables.index.drop(ONLY_FREE_TEXT)
         for problem in problems(name, tables.loc[name])
     ]
     print("\n".join(found) or "no problems")

@@ -7,8 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from . import workflow
 from .dataset.dataset import load as load_dataset
 from .dataset.new_rows import NewRowReader
@@ -19,6 +17,7 @@ from .report.styling import restyle
 from .report.text.sentences import Words
 from .results import Results
 from .settings import Settings, Style
+from .tables.files import as_source
 from .validation.executor import Executor
 from .validation.experiment import OwnEstimators
 
@@ -66,7 +65,7 @@ class Report:
 
 
 def analyse(
-    data: pd.DataFrame | PathLike,
+    data: Any,
     target: str,
     *,
     models: Estimators = None,
@@ -78,14 +77,14 @@ def analyse(
         raise InputError("`out` and `apply` write files. Pass them to build() instead.")
     chosen = Settings.parse(settings | {"target": target})
     own = OwnEstimators.checked(models, samplers)
-    dataset = load_dataset(_source(data), chosen)
+    dataset = load_dataset(as_source(data), chosen)
     analysis = run_analysis(dataset, chosen, own, Executor(chosen.jobs, chosen.dask))
     fitting = analysis, NewRowReader.like(dataset, chosen), chosen
     return Report(restyle(analysis.results, chosen), chosen.templates, fitting)
 
 
 def build(
-    data: pd.DataFrame | PathLike,
+    data: Any,
     target: str,
     *,
     models: Estimators = None,
@@ -94,16 +93,10 @@ def build(
 ) -> Report:
     """Analyse a table and build its site in `out`, as the `build` command does."""
     chosen = Settings.parse(settings | {"target": target})
-    built = workflow.build(_source(data), chosen, OwnEstimators.checked(models, samplers))
+    built = workflow.build(as_source(data), chosen, OwnEstimators.checked(models, samplers))
     return Report(built.results, chosen.templates, (built.analysis, built.reader, chosen))
 
 
 def load(folder: PathLike) -> Report:
     """The report that was built in a folder."""
     return Report(Results.load(Path(folder) / "results.json"))
-
-
-def _source(data: pd.DataFrame | PathLike) -> pd.DataFrame | Path:
-    if not isinstance(data, pd.DataFrame | str | os.PathLike):
-        raise InputError(f"Give a pandas DataFrame or a path, not a {type(data).__name__}.")
-    return data if isinstance(data, pd.DataFrame) else Path(data)

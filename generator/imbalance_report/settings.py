@@ -188,7 +188,7 @@ class Reading(Choices):
     encoding: str = option("The text's encoding. Default: UTF-8.", "utf-8-sig")
     separator: str | None = option("The character between fields, or 'tab'.")
     decimal: Literal[".", ","] | None = option("The decimal mark, where 1,234 could be either.")
-    date_order: Literal["dmy", "mdy"] | None = option("dmy or mdy, where 01/02 could be either.")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = option("dmy, mdy or ymd, for 01-02-03.")
 
     @field_validator("encoding")
     @classmethod
@@ -212,7 +212,11 @@ class Question(Choices):
     """What is asked of the table. These choices shape the figures."""
 
     target: Text = option("The column that holds the outcome.", ...)
-    positive: Text | None = option("The rare class's label. Default: the rarer of two.")
+    positive: Text | None = option("The event's label. Default: the clearly rarer of two.")
+    unknown: Names = option(
+        "A label that means 'not known'. Repeatable. Default: evident ones.", ()
+    )
+    until: Text | None = option("Cases after this date have no outcome yet: 2026-03-31.")
     blank_means_no: bool = option("Take a blank outcome or answer as 'no'.", False)
     cost_miss: Cost | None = option("What a missed case costs: a number or a column.")
     cost_false_alarm: Cost | None = option("What a false alarm costs: a number or a column.")
@@ -222,9 +226,9 @@ class Question(Choices):
     prevalence: Share | None = option("The real rate, when the file is a sample: 0.17%.")
     group: Text | None = option("A column, such as the customer, whose rows stay together.")
     time: Text | None = option("A column that orders the rows: train on the past, test later.")
-    no_group: bool = option("Do not treat a repeated ID as a group.", False)
+    no_group: bool = option("Treat a repeated ID as a category, not as a group.", False)
     no_time: bool = option("Do not treat a date column as the time.", False)
-    no_copies: bool = option("Treat identical rows as separate cases.", False)
+    no_copies: bool = option("Treat identical or in-between rows as real cases.", False)
     drop: Names = option("Leave this column out. Repeatable.", ())
     keep: Names = option("Use this column although it was set aside. Repeatable.", ())
     scores: Text | None = option("Audit the scores or yes/no answers in this column.")
@@ -250,6 +254,7 @@ class Question(Choices):
             "--prevalence must be below 100%. Write 1% for one in a hundred": self.prevalence == 1,
             "Give --group or --no-group, not both": self.group and self.no_group,
             "Give --time or --no-time, not both": self.time and self.no_time,
+            "--until needs a time column, so leave out --no-time": self.until and self.no_time,
             "--scores-cutoff needs --scores, the column that it cuts": (
                 self.scores_cutoff is not None and not self.scores
             ),

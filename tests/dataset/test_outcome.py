@@ -83,3 +83,34 @@ def test_a_bad_target_is_explained(frame, settings, message):
 )
 def test_bands(rare, band):
     assert dataset(table(1000).assign(y=np.arange(1000) < rare)).profile.band == band
+
+
+@pytest.mark.parametrize(("yes", "no"), [("Yes", "No"), (1, 0), (True, False), (1, -1)])
+def test_between_even_labels_the_affirmative_one_is_the_event(yes, no):
+    frame = BASE.assign(y=[yes if n < 220 else no for n in range(400)])
+    assert dataset(frame).profile.positives == 220
+
+
+@pytest.mark.parametrize("labels", [("case", "control"), (1, 2)])
+def test_between_even_labels_with_no_affirmative_one_it_asks(labels):
+    with pytest.raises(InputError, match=r"too even.*--positive"):
+        dataset(BASE.assign(y=np.repeat(labels, [160, 240])))
+
+
+@pytest.mark.parametrize(
+    ("label", "given"), [("unkn", ()), ("Not inspected", ()), ("open", "Open")]
+)
+def test_labels_that_mean_not_known_are_set_aside(label, given):
+    frame = BASE.assign(y=np.repeat(["fraud", "ok", label], [20, 80, 300]))
+    profile = dataset(frame, unknown=given).profile
+    assert (profile.positives, profile.rows, profile.rows_set_aside) == (
+        20,
+        100,
+        {"no_outcome": 300},
+    )
+    assert dataset(frame, unknown="", positive="fraud").profile.rows == 400
+
+
+def test_not_known_as_the_only_other_label_is_not_taken_for_no():
+    with pytest.raises(InputError, match='--unknown ""'):
+        dataset(labelled("fraud", "unknown"))

@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.over_sampling import SMOTE
 
 from imbalance_report import InputError
-from support import dataset, days, table
+from support import COSTS, analysed, codes, dataset, days, pages, table
 
 BASE = table(3000)
 RARE = BASE.y.to_numpy(bool)
@@ -108,7 +109,11 @@ class TestGroups:
     def test_dropping_it_keeps_the_grouping_and_no_group_ends_it(self):
         frame = BASE.assign(customer_id=self.person)
         assert dataset(frame, drop="customer_id").roles.group == "customer_id"
-        assert dataset(frame, no_group=True).roles.group is None
+        ungrouped = dataset(frame, no_group=True)
+        assert (ungrouped.roles.group, ungrouped.layout.categories) == (
+            None,
+            ["kind", "customer_id"],
+        )
 
     def test_an_unnamed_number_does_too(self):
         frame = BASE.assign(k=4_000_000 + 37 * self.person, height=NOISE[self.person])
@@ -158,7 +163,7 @@ class TestCostColumns:
         with pytest.raises(InputError, match="known only afterwards"):
             self.load(np.where(RARE, BASE.b, otherwise))
 
-    @pytest.mark.parametrize("cell", ["-5", "lots", ""])
+    @pytest.mark.parametrize("cell", ["-5", "lots"])
     def test_a_bad_cell_is_named_with_its_row(self, cell):
         cost = BASE.b.astype(str).mask(BASE.index == 6, cell)
         with pytest.raises(InputError, match=r"'cost' has .* in row 7"):
@@ -182,4 +187,121 @@ def test_a_last_seen_date_is_a_feature_and_not_the_time():
 
 def test_the_gap_between_two_dates_can_leak():
     frame = BASE.assign(due=days(3000), paid=days(3000) + pd.to_timedelta(40 * BASE.y + 2, "D"))
-    assert dataset(frame).profile.columns_set_aside == {"due": "leak"}
+    assert dataset(frame).profile.columns_set_aside == {"paid": "leak"}
+
+
+def subjects(count, each, seed, readings=2):
+    """Rows of `count` subjects under a name that says nothing, with readings that scatter."""
+    rng = np.random.default_rng(seed)
+    who = rng.permutation(np.repeat(np.arange(count), each))
+    values = rng.normal(50, 10, (count, readings))[who] + rng.normal(0, 3, (len(who), readings))
+    return rng, who, pd.DataFrame(values.round(1)).add_prefix("m").assign(k=who + 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+class TestGroupsByValue:
+    def test_firms_with_small_codes(self, seed):
+        rng, who, frame = subjects(1000, 4, seed)
+        assert dataset(frame.assign(y=rng.random(4000) < 0.08)).roles.group == "k"
+        fixed = frame.assign(m0=rng.random(4000), m1=0, y=(rng.random(1000) < 0.08)[who])
+        assert dataset(fixed).roles.group == "k"
+
+    @pytest.mark.parametrize("count", [12, 40])
+    def test_a_few_patients_who_hold_every_case(self, seed, count):
+        rng, who, frame = subjects(count, 75, seed, readings=1)
+        frame = frame.assign(
+            k=[f"P{n}" for n in who], y=(who < count / 7) & (rng.random(len(who)) < 0.7)
+        )
+        assert dataset(frame).roles.group == "k"
+
+    def test_machines_that_each_have_their_own_readings_and_rate(self, seed):
+        rng, who, frame = subjects(80, 50, seed)
+        frame["y"] = rng.logistic(size=4000) < rng.normal(-3, 1.5, 80)[who]
+        assert dataset(frame).roles.group == "k"
+
+    @pytest.mark.parametrize("name", ["product", "merchant_category_id"])
+    def test_a_category_with_attributes_joined_on_stays(self, seed, name):
+        rng = np.random.default_rng(seed)
+        level = rng.integers(60, size=4000)
+        price, weight = rng.lognormal(3, 1, (2, 60)).round(2)[:, level]
+        y = rng.logistic(size=4000) < rng.normal(-3.6, 1.8, 60)[level]
+        frame = pd.DataFrame({name: level + 100, "price": price, "weight": weight, "y": y})
+        loaded = dataset(frame.assign(amount=rng.random(4000)))
+        assert loaded.profile.columns_set_aside == {}
+        assert (name in loaded.layout.categories) == name.endswith("_id")
+
+    def test_counts_and_what_follows_from_them_stay(self, seed):
+        rng = np.random.default_rng(seed)
+        staff, week = np.ceil(rng.lognormal(1.5, 1.2, 3000)), rng.integers(1, 53, 3000)
+        loan = rng.integers(100, 900, 3000)
+        frame = BASE.assign(NoEmp=staff, week_number=week, loan=loan, instalment=loan / 36)
+        assert dataset(frame).profile.columns_set_aside == {}
+
+
+def test_one_category_alone_is_a_table():
+    frame = pd.DataFrame({"branch": [f"Branch {n % 31}" for n in range(3000)], "y": RARE})
+    assert dataset(frame).profile.columns_used == ["branch"]
+
+
+def test_a_sparse_date_after_the_case_is_a_leak_and_one_before_it_is_not():
+    filled = RNG.random(3000) < np.where(RARE, 0.7, 0.03)
+    gap = pd.to_timedelta(RNG.integers(5, 90, 3000), "D")
+    frame = BASE.assign(
+        t=days(3000), u=(days(3000) + gap).where(filled), v=(days(3000) - gap).where(filled)
+    )
+    assert dataset(frame).profile.columns_set_aside == {"u": "leak"}
+
+
+@pytest.mark.parametrize("cell", ["gift card", None])
+def test_a_small_certain_value_is_hidden_and_its_column_stays(cell):
+    few = RARE & (RARE.cumsum() <= 25)
+    frame = BASE.assign(kind=BASE.kind.mask(few, cell))
+    loaded = dataset(frame)
+    assert loaded.profile.columns_set_aside == {}
+    assert set(loaded.features.codes[few, 0]) <= set(loaded.features.codes[~few, 0])
+    assert len(set(dataset(frame, keep="kind").features.codes[few, 0])) == 1
+
+
+def test_the_summary_gives_the_saving_without_a_column_that_carries_it():
+    frame = table(4000, strength=0.5, offset=-2.7)
+    frame["late"] = frame.y * 2.2 + np.random.default_rng(1).normal(size=4000)
+    frame["late_in_cents"] = (100 * frame.late).round()
+    results = analysed(frame, **COSTS)
+    dropped = analysed(frame, drop=["late", "late_in_cents"], **COSTS).decision.savings.value
+    [finding] = [each for each in results.findings if each.code == "one_column_dominates"]
+    assert sorted(finding.columns) == ["late", "late_in_cents"]
+    assert finding.figures["savings"] == pytest.approx(dropped, abs=0.04)
+    texts = pages(results)
+    assert "the saving would be about" in texts["index"]
+    assert "Good to know A column could still be filled in after the event" in texts["trust"]
+    even = frame.assign(
+        late=frame.y * 1.5 + NOISE[np.arange(4000) % 3000], late_in_cents=frame.late - frame.y * 0.7
+    )
+    assert "one_column_dominates" not in codes(analysed(even, **COSTS))
+
+
+@pytest.mark.parametrize(("columns", "share", "digits"), [(8, 0.3, 3), (2, 1, 9), (25, 0.1, 4)])
+def test_rows_that_smote_invented_are_refused(columns, share, digits):
+    rng = np.random.default_rng(columns)
+    real = pd.DataFrame(rng.normal(size=(2000, columns))).add_prefix("x")
+    y = (rng.random(2000) < 0.05) * 1
+    rows, labels = SMOTE(sampling_strategy=share, random_state=0).fit_resample(real, y)
+    with pytest.raises(InputError, match="SMOTE"):
+        dataset(rows.round(digits).assign(y=labels))
+    assert dataset(real.round(digits).assign(y=y)).profile.rows == 2000
+    assert dataset(rows.assign(y=labels), no_copies=True).profile.rows == len(rows)
+
+
+def test_real_rows_on_one_line_are_not_invented():
+    balance = RNG.lognormal(5, 1, 3000).round(2)
+    frame = pd.DataFrame({"balance": balance, "amount": np.where(RARE, balance, BASE.b), "y": RARE})
+    assert dataset(frame).profile.rows == 3000
+
+
+def test_a_few_blank_costs_take_the_median_and_many_are_refused():
+    options = {"cost_miss": "b", "cost_false_alarm": 1}
+    loaded = dataset(BASE.assign(b=BASE.b.mask(BASE.index < 9)), **options)
+    assert loaded.costs.blanks == {"b": 9}
+    assert set(loaded.cases.amounts[0][:9]) == {BASE.b[9:].median()}
+    with pytest.raises(InputError, match="at most 5%"):
+        dataset(BASE.assign(b=BASE.b.mask(BASE.index < 300)), **options)

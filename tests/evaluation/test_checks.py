@@ -74,7 +74,7 @@ TABLES = {
     "two dates": lambda: audited(BASE.assign(day=BASE.index // 3000), RISK, time="day", **COSTS),
     "vendor": lambda: by_region(RISK, np.resize(["east", "west"], 6000)),
     "inflated": lambda: audited(BASE, RISK**0.4, **COSTS),
-    "top band off": lambda: audited(SMALL, (1.15 * true_risk(SMALL)).clip(0, 1), **COSTS),
+    "top band off": lambda: audited(SMALL, (1.35 * true_risk(SMALL)).clip(0, 1), **COSTS),
     "backwards": lambda: audited(BASE, -BASE.a.mask(BASE.index < 9), **COSTS),
     "blind spot": lambda: by_region(RISK.mask(BASE.index < 600, 0), BASE.index < 600),
     "small gap": lambda: by_region(RISK.mask(BASE.index < 30, 0), BASE.index < 160),
@@ -87,6 +87,15 @@ TABLES = {
     ),
     "large": lambda: analysed(
         table(56_000)[["a", "y"]].assign(y=lambda t: t.y * (t.index % 9 == 0))
+    ),
+    "unripe": lambda: audited(dated(BASE).assign(y=BASE.y * (BASE.index < 5000)), RISK, **COSTS),
+    "small leak": lambda: analysed(
+        SMALL.assign(
+            kind=SMALL.kind.mask(SMALL.y.cumsum() * SMALL.y > SMALL.y.sum() - 20, "x"),
+            b=SMALL.b.mask(SMALL.index == 0),
+        ),
+        cost_miss="b",
+        cost_false_alarm=9,
     ),
     "wide": wide,
     "intricate": intricate,
@@ -116,6 +125,8 @@ RAISED_BY = {
     "amounts": "costs_do_the_work",
     "large": "common_rows_sampled",
     "wide": "strongest_columns_used not_rare",
+    "unripe": "too_recent",
+    "small leak": "values_set_aside blank_costs",
     "intricate": "more_data_helps",
 }
 # What the plain table raises must be absent from these. All the rest is absent from the plain one.
@@ -127,6 +138,7 @@ NOT_RAISED_BY = {
     "calibrated": "inflated",
     "more_data_unproven": "intricate",
     "segment_served_worse": "vendor",
+    "one_column_dominates": "intricate",
     "no_decay": "fading",
     "segments_even": "small gap",
     "miscalibrated": "vendor",

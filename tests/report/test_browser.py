@@ -271,9 +271,8 @@ def test_the_explorer_agrees_with_python_by_keyboard(visit, reports, name):
     start = page.inner_text("[data-told]")
     assert tally(page) == [words.number(count) for _, count in out_of(words.whole, decision)]
     assert words.share(abs(decision.savings.value)) in start
-    assert results.costs.assumed or words.money_sentences()[0].count(
-        re.search(r"[\d.,]{4,}", start.rpartition(". ")[2])[0]
-    )
+    if results.advice.follows_decision and not results.costs.assumed:
+        assert words.printed_savings()[-1] in start
 
     page.focus("[type=range]")
     page.keyboard.press("Home")

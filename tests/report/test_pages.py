@@ -20,14 +20,14 @@ WORDS = {"case_name": "customers", "event_name": "churn", "action_name": "offer"
 def test_the_summarys_sentences():
     results = Results.load(STORED / "results.json")
     counts = Counts(caught=84, missed=36, false_alarms=226, cleared=9654)
-    saved = results.decision.saved.model_copy(update={"value": 0.7812, "low": 0.634, "high": 0.9})
+    saved = results.decision.saved.model_copy(update={"value": 3.2568, "low": 2.6, "high": 3.74})
     bill = results.advice.bill.model_copy(update={"saved": saved, "caught_stake": 0})
     advice = results.advice.model_copy(update={"counts": counts, "bill": bill})
     assert (
         "Among every 40,000 payments there are 480 cases of fraud. The model flags 1,240, and so "
         "catches 336 and misses 144. Of those 1,240 reviews, 904 are false alarms. That saves "
-        "about €31,000 per 40,000 payments a month, against doing nothing. The saving is likely "
-        "between €25,000 and €36,000."
+        "about €130,000 per 40,000 payments a month, against doing nothing. The saving is likely "
+        "between €100,000 and €150,000."
     ) in pages(results.model_copy(update={"advice": advice}))["index"]
 
 

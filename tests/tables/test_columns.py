@@ -9,7 +9,7 @@ from imbalance_report.dataset.new_rows import NewRowReader
 from imbalance_report.settings import Reading
 from imbalance_report.tables.columns import learn_columns
 from imbalance_report.tables.table import Table
-from support import dataset, table
+from support import dataset, days, table
 
 NAN = float("nan")
 
@@ -99,6 +99,8 @@ def test_na_and_none_stay_categories():
         *("2024-03-25", "2024/3/25", "25/03/2024", "3/25/2024", "25.03.24", "25-Mar-2024"),
         *("25-Mar-24", "March 25, 2024", "Monday, March 25, 2024", "25 marzo 2024"),
         *("25 Mart 2024", "25MAR2024", "2024-03-25T00:00:00Z", "2024-03-25 01:00:00+01:00"),
+        *("2024-03-25 00:00:00 EST", "25MAR2024:00:00:00", "2024-03-25-00.00.00.000000"),
+        *("25-MAR-24 12.00.00.000000 AM", "25 de marzo de 2024", "25 mars 2024", "25 marca 2024"),
         *("3/25/2024 12:00 AM", "25/03/2024 00:00", "2024-03-25 00:00:00 UTC"),
     ],
 )
@@ -188,6 +190,43 @@ class TestNewRows:
         assert np.array_equal(same.numbers, respelt.numbers)
         assert np.array_equal(same.codes, respelt.codes)
 
+    @pytest.mark.parametrize(
+        ("trained", "new"), [("07", 7), ("07", "7.0"), ("None", None), (None, "NA")]
+    )
+    def test_what_a_spreadsheet_or_pandas_did_to_a_label_is_undone(self, trained, new):
+        frame = self.frame.assign(code=np.resize(np.array(["01", trained, "A1"], object), 300))
+        reader, rows = NewRowReader.like(dataset(frame), Reading()), frame[1::3]
+        same, changed = (reader.read(each).cases.features for each in (rows, rows.assign(code=new)))
+        assert np.array_equal(same.codes, changed.codes)
+
+    def test_a_label_lost_among_true_blanks_is_refused(self):
+        frame = self.frame.assign(code=np.resize(["x", "None", ""], 300))
+        with pytest.raises(InputError, match="keep_default_na"):
+            NewRowReader.like(dataset(frame), Reading()).read(frame.replace("None", ""))
+
+    def test_another_unit_is_refused_in_nine_rows_and_among_zeros_but_one_outlier_scores(self):
+        frame = self.frame.assign(a=self.frame.b.where(self.frame.index % 3 == 0, 0))
+        reader = NewRowReader.like(dataset(frame), Reading())
+        for new in (
+            frame.head(9).eval("b = b * 100"),
+            frame.head(9).eval("b = b / 1000"),
+            frame.eval("a = a * 100"),
+        ):
+            with pytest.raises(InputError, match="is typically"):
+                reader.read(new)
+        assert len(reader.read(frame.head(1).eval("b = b * 1000")).cases) == 1
+
+    def test_a_written_unit_must_be_trainings(self):
+        frame = self.frame.assign(b=self.frame.b.map("{:.1f} kg".format))
+        with pytest.raises(InputError, match="was in kg in training, but is in lb"):
+            NewRowReader.like(dataset(frame), Reading()).read(frame.replace("kg", "lb", regex=True))
+
+    def test_one_date_with_the_year_first_is_read_as_trainings_were(self):
+        frame = self.frame.assign(when=days(300).strftime("%y-%m-%d"))
+        loaded = dataset(frame)
+        features = NewRowReader.like(loaded, Reading()).read(frame[40:41]).cases.features
+        assert features.numbers.tolist() == loaded.features.numbers[40:41].tolist()
+
     def test_a_missing_column_is_named(self):
         with pytest.raises(InputError, match="lacks 'b'"):
             self.reader.read(self.frame.drop(columns="b"))
@@ -208,3 +247,63 @@ def test_dates_stored_as_numbers_need_a_telling_name(stored):
 def test_typography_makes_no_difference():
     assert column(["O'Neil", "O’Neil", "Ｏ'Neil"]).levels == 1
     assert column(["１２.５", "3"]).values.tolist() == [12.5, 3]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{:.2f} zł",
+        "NZ${:,.2f}",
+        "NOK {:.2f}",
+        "{:.1f} kg",
+        "{:.0f} months",
+        "{:.0f}km",
+        "R{:.2f}",
+        "{:.1f} m2",
+        "{:.1f}°C",
+    ],
+)
+def test_amounts_with_any_currency_or_unit(form):
+    assert column([form.format(n) for n in (12, 1500, 3)]).values.tolist() == [12, 1500, 3]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["C12", "C7"], ["Branch 1", "Branch 2"], ["12B", "7B"], ["5 kg", "7 lb"], ["4th", "5th"]],
+)
+def test_codes_and_mixed_units_are_not_amounts(cells):
+    assert column(cells).type.kind == "category"
+
+
+@pytest.mark.parametrize(
+    "text", ["1 days 02:30:00", "1 day, 2:30:00", "26h 30m", "P1DT2H30M", "1d 2h 30 mins"]
+)
+def test_durations_are_seconds(text):
+    assert column([text, text]).values.tolist() == [95_400] * 2
+
+
+def test_two_digit_years_first():
+    year = pd.date_range("2021-01-01", "2022-12-31")
+    for form in "%y-%m-%d", "%d-%m-%y":
+        assert dates(list(year.strftime(form))) == [str(day) for day in year]
+    with pytest.raises(InputError, match="--date-order ymd"):
+        column(["21-03-05", "21-04-06"])
+    assert dates(["21-03-05"], date_order="ymd") == ["2021-03-05 00:00:00"]
+
+
+def test_a_placeholder_date_is_missing():
+    assert dates(["2024-03-25", "9999-12-31", "1900-01-01"]) == [
+        "2024-03-25 00:00:00",
+        "NaT",
+        "NaT",
+    ]
+
+
+def test_an_integer_categorical_stays_a_category():
+    assert column(pd.Categorical([3, 1, 20])).type.labels == ["1", "20", "3"]
+
+
+def test_words_that_fill_most_of_a_column_are_not_missing():
+    numbers = [str(n) for n in range(30)]
+    assert column(numbers + ["low", "high"] * 40).type.kind == "category"
+    assert column(numbers + ["pending", "lost"] * 5).type.kind == "number"

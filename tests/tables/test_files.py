@@ -6,11 +6,15 @@ import zipfile
 import numpy as np
 import openpyxl
 import pandas as pd
+import polars
 import pytest
 import xlwt
 
+import imbalance_report
 from imbalance_report import InputError
+from imbalance_report.settings import Reading
 from imbalance_report.tables import limits
+from imbalance_report.tables.files import read_table
 from support import dataset, table
 
 FRAME = table(300).assign(kind=lambda frame: frame.kind.replace("west", "città, ovest"))
@@ -58,6 +62,10 @@ FORMS = {
     "trailing separators below the header": "\n".join([LINES[0], *(x + "," for x in LINES[1:])]),
     "one late trailing separator": "\n".join([*LINES[:-1], LINES[-1] + ",,,"]),
     "repeated header": "\n".join([*LINES[:150], LINES[0], *LINES[150:]]),
+    "a row of units": "\n".join([LINES[0], "(m),(EUR),,", *LINES[1:]]),
+    "headings above the header": "\n".join(["Measures,,About,", *LINES]),
+    "R's row names": "\n".join([LINES[0], *(f'"{n}",{x}' for n, x in enumerate(LINES[1:]))]),
+    "R's write.table": spelt(sep=" ", quoting=2),
     "spaced header": " a , b , kind , y \n" + "\n".join(LINES[1:]),
 }
 
@@ -155,8 +163,9 @@ def test_a_short_row_is_counted_and_never_shifted(tmp_path):
         ("t.xlsx", CLEAN, "cannot be read"),
         ("t.parquet", CLEAN, "cannot be read"),
         ("t.jsonl", CLEAN, "cannot be read"),
+        ("t.csv", b"%PDF-1.7\n\xe2\xe3", "is not text, a workbook or Parquet"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_broken_files_are_explained(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -208,3 +217,56 @@ def test_a_remark_of_several_lines_is_one_cell(tmp_path):
 def test_a_label_that_is_the_targets_name_makes_no_header(tmp_path):
     frame = FRAME.assign(y=np.where(FRAME.y, "Fraud", "Legit")).rename(columns={"y": "Fraud"})
     assert_clean(saved(tmp_path, frame.to_csv()), target="Fraud")
+
+
+def test_other_ordinary_files(tmp_path):
+    FRAME.to_json(tmp_path / "array.json", orient="records", indent=1)
+    FRAME.to_parquet(tmp_path / "t.parquet.gzip", compression="gzip")
+    (tmp_path / "parts").mkdir()
+    for start in 0, 150:
+        FRAME[start : start + 150].to_parquet(tmp_path / "parts" / f"{start}.parquet", index=False)
+    saved(tmp_path, "", "parts/_SUCCESS")
+    FRAME.to_excel(tmp_path / "t.xlsx", index=False)
+    saved(tmp_path, (tmp_path / "t.xlsx").read_bytes(), "misnamed.csv")
+    with zipfile.ZipFile(tmp_path / "download", "w") as archive:
+        archive.write(tmp_path / "t.xlsx", "t.xlsx")
+    for name in "array.json", "t.parquet.gzip", "parts", "misnamed.csv", "download":
+        assert_clean(tmp_path / name)
+
+
+def test_arff(tmp_path):
+    frame = table(300)
+    header = "@relation t\n@attribute a numeric\n@attribute b real\n"
+    header += "@attribute kind {north,south,west}\n@attribute y {0,1}\n@data\n"
+    found = dataset(saved(tmp_path, header + frame.to_csv(index=False, header=False), "t.arff"))
+    np.testing.assert_array_equal(found.features.numbers, dataset(frame).features.numbers)
+    np.testing.assert_array_equal(found.features.codes, dataset(frame).features.codes)
+
+
+def test_a_header_of_two_rows_with_merged_cells(tmp_path):
+    text = "\n".join(["size,,kind,y", "min,max,,", *LINES[1:]])
+    profile = dataset(saved(tmp_path, text)).profile
+    assert (profile.rows_read, profile.columns_used) == (300, ["size min", "size max", "kind"])
+
+
+def test_a_long_cell_and_an_address_of_several_lines(tmp_path):
+    remarks = [
+        "word " * 30_000,
+        *(f"c/o {n}\nFlat {n},The Mews,Leeds,UK,Europe" for n in range(299)),
+    ]
+    assert_clean(saved(tmp_path, FRAME.assign(remark=remarks).to_csv(index=False)), drop="remark")
+
+
+def test_seven_thousand_columns(tmp_path):
+    frame = pd.DataFrame(np.full((3, 7000), "0.12345678901234567890")).add_prefix("measurement_")
+    path = saved(tmp_path, frame.assign(y=[0, 1, 0]).to_csv(index=False))
+    assert read_table(path, ["y"], Reading()).frame.shape == (3, 7001)
+
+
+def test_a_polars_frame_with_lists_and_records():
+    frame = polars.from_pandas(FRAME).with_columns(
+        tags=polars.concat_list("a", "b"), address=polars.struct("kind")
+    )
+    report = imbalance_report.analyse(frame, "y", jobs=1)
+    assert report.results.data.columns_set_aside == {"tags": "nested", "address": "nested"}
+    assert report.classifier.predict(frame).tolist() == report.classifier.predict(FRAME).tolist()

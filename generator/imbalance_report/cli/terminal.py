@@ -55,7 +55,7 @@ def _reasons(counts: dict[str, int]) -> list[str]:
 
 
 def show_build(built: Built, out: Path) -> None:
-    data, validation, new = built.results.data, built.results.validation, built.new_rows
+    data, new = built.results.data, built.new_rows
     say(
         f"Read {data.rows_read:,} rows and used {data.rows:,}, of which {data.positives:,} have "
         f"{data.target} = {data.positive_label}."
@@ -75,17 +75,21 @@ def show_build(built: Built, out: Path) -> None:
         "Read with the day first": [c.name for c in data.columns if c.read_as == "dmy"],
         "Read with the month first": [c.name for c in data.columns if c.read_as == "mdy"],
         "Numbers read as dates": [c.name for c in data.columns if c.read_as == "compact"],
-        "Tested from past to future by": [validation.time] if validation.time else [],
+        "Read with the year first": [c.name for c in data.columns if c.read_as == "ymd"],
+        "Blank costs given the median": _blank_costs(built.results),
     }
     if new:
         notes["New rows set aside"] = _reasons(new.rows_set_aside)
         notes["Unreadable or unseen values in the new rows"] = _counted(new.strange_cells)
+        notes["Blank costs in the new rows, given training's median"] = _counted(new.blank_costs)
         notes["Take care: mostly blank or beyond the training range in the new rows"] = (
             new.unlike_training
         )
     for title, items in notes.items():
         if items:
             say(f"{title}: {_listed(items)}.")
+    for hint in _hints(built.results):
+        say(hint)
     if built.analysis.reused:
         say("Reused the fits of the last build.")
     show_verdict(built.results, out)
@@ -93,6 +97,27 @@ def show_build(built: Built, out: Path) -> None:
         say(f"Flagged {built.flagged:,} of {len(new.ids):,} new rows: {out / 'flags.csv'}")
         for note in _about_the_flags(built.results, len(new.ids)):
             say(f"  {note}")
+
+
+def _blank_costs(results: Results) -> list[str]:
+    found = (finding for finding in results.findings if finding.code == "blank_costs")
+    return _counted({finding.columns[0]: int(finding.figures["rows"]) for finding in found})
+
+
+def _hints(results: Results) -> Iterator[str]:
+    """What was decided from the values, and the option that decides otherwise."""
+    validation, given = results.validation, results.run.options
+    if validation.group and "group" not in given:
+        yield f"Rows with the same {validation.group} stay together. For a category: --no-group."
+    if validation.time:
+        other = " If that is not when the cases arose (a sign-up date, say): --time or --no-time."
+        yield f"Tested from past to future by {validation.time}." + other * ("time" not in given)
+    for finding in results.findings:
+        if finding.code == "too_recent" and "until" not in given:
+            yield "The rate falls to nothing in the latest rows. To say where to stop: --until."
+        if finding.code == "values_set_aside":
+            hidden = _listed(finding.columns)
+            yield f"A value that gives the answer away was hidden in {hidden}. To use it: --keep."
 
 
 def _about_the_flags(results: Results, rows: int) -> Iterator[str]:

@@ -1,18 +1,20 @@
 """Costs as the user gave them: one amount, or a column with an amount for each row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from ..tables.cells import as_text
+from ..tables.cells import as_text, is_no_value
 from ..tables.columns import Column
 from ..tables.table import Table
 from .leaks import LeakTest
 
 # A cost that is this often blank for one outcome only was filled in afterwards.
 MOSTLY_BLANK = 0.9
+# Up to this share of blanks, a typical amount in their place moves no figure much.
+FEW_BLANKS = 0.05
 
 
 @dataclass(frozen=True)
@@ -20,34 +22,53 @@ class CostSources:
     miss: float | str
     false_alarm: float | str
     catch: float | str
+    # For each column, its median, and how many training rows were blank and took that.
+    typical: dict[str, float] = field(default_factory=dict)
+    blanks: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def _sources(self) -> tuple[float | str, ...]:
+        return self.miss, self.false_alarm, self.catch
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(each for each in vars(self).values() if isinstance(each, str)))
+        return list(dict.fromkeys(each for each in self._sources if isinstance(each, str)))
 
     def amounts(self, columns: dict[str, Column]) -> list[Array]:
         return [
             columns[each].values if isinstance(each, str) else np.array(each)
-            for each in vars(self).values()
+            for each in self._sources
         ]
 
 
-def check_amounts(table: Table, column: Column, rare: Array | None = None) -> None:
-    name = column.type.name
-    wrong = ~(column.values >= 0)
+def with_blanks_filled(
+    table: Table, column: Column, typical: float | None = None, rare: Array | None = None
+) -> tuple[Column, float, int]:
+    """The costs, the typical amount that a few blanks take, and how many did."""
+    name, wrong = column.type.name, ~(column.values >= 0)
+    if typical is None:
+        typical = float(np.median(column.values[~wrong])) if not wrong.all() else 0.0
     if not wrong.any():
-        return
+        return column, typical, 0
     texts = as_text(table.frame[table.column(name, "A cost")])
-    blank = (texts == "").to_numpy()
+    blank = is_no_value(texts)
     if rare is not None and any(
         blank[side].mean() > MOSTLY_BLANK > blank[~side].mean() for side in (rare, ~rare)
     ):
         raise _known_afterwards(name, "is blank for one outcome and filled in for the other")
-    place = int(wrong.argmax())
-    found = repr(texts.iloc[place]) if texts.iloc[place] else "nothing"
-    raise InputError(
-        f"Cost column {name!r} has {found} in row {texts.index[place]} of {table.name}. "
-        "Every row needs a cost of zero or more."
+    if blank.sum() <= max(FEW_BLANKS * len(blank), 1):
+        wrong &= ~blank
+    if wrong.any():
+        place = int(wrong.argmax())
+        found = repr(texts.iloc[place]) if texts.iloc[place] else "nothing"
+        raise InputError(
+            f"Cost column {name!r} has {found} in row {texts.index[place]} of {table.name}. "
+            f"Give costs of zero or more, with at most {FEW_BLANKS:.0%} of them blank."
+        )
+    return (
+        replace(column, values=np.where(blank, typical, column.values)),
+        typical,
+        int(blank.sum()),
     )
 
 

@@ -1,6 +1,6 @@
 """A table and the user's settings, turned into all that the analysis needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +14,15 @@ from ..tables.columns import Column, ColumnType, learn_category, learn_columns, 
 from ..tables.files import Source, fingerprint, read_table
 from ..tables.table import Table
 from .cases import Cases
-from .cost_columns import CostSources, check_amounts, check_known_beforehand
+from .cost_columns import CostSources, check_known_beforehand, with_blanks_filled
 from .features import Features, Layout
+from .invented import refuse_invented_rows
+from .leaks import without
 from .outcome import Target, read_target
 from .personal import is_personal
 from .roles import GivenRoles, Roles, assign_roles
 from .score_column import ScoreType, learn_scores
+from .time import last_moment, outcomes_known_until
 
 # The customary bands, each with the imbalance ratio above which it starts.
 BANDS: dict[Band, float] = {"severe": 100, "imbalanced": 10, "mild": 1.5}
@@ -54,35 +57,58 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     settings.check_column_names(table.frame.columns)
     given = _given_roles(table, settings, name)
     segments = [table.column(each, "--segment") for each in dict.fromkeys(settings.segment)]
-    target = read_target(table.frame[name], settings.positive, settings.blank_means_no)
+    cells = table.frame[name]
+    target = read_target(cells, settings.positive, settings.blank_means_no, settings.unknown)
     rare = target.rare[target.known]
     table.remove(~target.known, "no_outcome")
+
+    needed = {*segments, given.group, given.time}
+    columns = _columns(table, settings, given, name, needed)
+    roles = assign_roles(columns, rare, given)
+    if (recent := _too_recent(columns, roles, rare, settings.until)).any():
+        table.remove(recent, "too_recent")
+        rare, given = rare[~recent], replace(given, time=roles.time)
+        columns = {n: replace(c, values=c.values[~recent]) for n, c in columns.items()}
+        roles = assign_roles(columns, rare, given)
 
     score_type, scores = _scores(table, settings, target)
     if scores is not None and len(np.unique(rare[~np.isnan(scores)])) < 2:
         raise InputError("--scores: only one outcome has scores. Give scores for all rows.")
-
     costs = _cost_sources(table, settings, rare)
-    needed = {*segments, given.group, given.time}
-    columns = _columns(table, settings, given, name, needed)
     priced = read_as(table, [ColumnType(each, "number") for each in costs.columns], settings)
-    for column in priced.values():
-        check_amounts(table, column, rare)
-    columns |= priced
-
-    roles = assign_roles(columns, rare, given)
-    for each in priced.keys() - given.keep:
-        check_known_beforehand(priced[each], roles.leak_test)
-    for each in roles.repeated_ids:
-        if each in roles.used:
-            columns[each] = learn_category(table.frame[each])
+    for each, column in priced.items():
+        filled = with_blanks_filled(table, column, rare=rare)
+        columns[each], costs.typical[each], costs.blanks[each] = filled
+        if each not in given.keep:
+            check_known_beforehand(columns[each], roles.leak_test)
+    for each in roles.coded:
+        columns[each] = learn_category(table.frame[each])
     _check_roles(table, columns, roles, segments, audit=scores is not None)
+    if given.find_copies:
+        refuse_invented_rows([columns[each] for each in roles.used], rare)
+
     layout = Layout.plan(columns, roles.used, roles.time)
-    features = layout.features(columns, len(rare))
+    masked = {each: without(columns[each], rows) for each, rows in roles.leaking_rows.items()}
+    features = layout.features(columns | masked, len(rare))
     profile = _profile(source, table, settings, name, target, rare, columns, roles)
     return Dataset(
         profile, rare, columns, roles, layout, features, costs, score_type, scores, segments
     )
+
+
+def _too_recent(columns: dict[str, Column], roles: Roles, rare: Array, until: str | None) -> Array:
+    if not roles.time:
+        if until:
+            raise InputError("--until needs to know when each case arose. Name that with --time.")
+        return np.zeros(len(rare), bool)
+    time = columns[roles.time]
+    if time.type.kind == "category":
+        raise InputError(f"--time: column {roles.time!r} must hold dates or numbers.")
+    last = last_moment(until, time) if until else outcomes_known_until(time.values, rare)
+    recent: Array = time.values > (np.inf if last is None else last)
+    if len(np.unique(rare[~recent])) < 2:
+        raise InputError(f"--until: up to {until}, the rows do not have both outcomes. Go later.")
+    return recent
 
 
 def _target_column(table: Table, wanted: str) -> str:
@@ -104,12 +130,13 @@ def _given_roles(table: Table, settings: Settings, target: str) -> GivenRoles:
         return names
 
     named("segment")
-    reserved = dict.fromkeys(named("drop"), "dropped") | dict.fromkeys(named("scores"), "scores")
+    reserved = dict.fromkeys(table.nested, "nested")
+    reserved |= dict.fromkeys(named("drop"), "dropped") | dict.fromkeys(named("scores"), "scores")
     for option in "cost_miss", "cost_false_alarm", "cost_catch":
         reserved |= dict.fromkeys(named(option), "cost")
     return GivenRoles(
         reserved,
-        keep=frozenset(named("keep")),
+        keep=frozenset(named("keep")) - set(table.nested),
         group=next(iter(named("group")), None),
         time=next(iter(named("time")), None),
         find_group=not settings.no_group,
@@ -135,7 +162,10 @@ def _cost_sources(table: Table, settings: Settings, rare: Array) -> CostSources:
         ratio = (1 - rate) / rate if rate else float((~rare).sum() / rare.sum())
         return CostSources(ratio, 1.0, 0.0)
     given = settings.cost_miss, settings.cost_false_alarm, settings.cost_catch
-    return CostSources(*(table.column(c, "A cost") if isinstance(c, str) else c for c in given))
+    miss, false_alarm, catch = (
+        table.column(c, "A cost") if isinstance(c, str) else c for c in given
+    )
+    return CostSources(miss, false_alarm, catch)
 
 
 def _columns(
@@ -161,8 +191,6 @@ def _check_roles(
             + (f"Set aside: {listed}. Bring one back with --keep, or add" if listed else "Add")
             + " columns that describe each case, or audit a model with --scores."
         )
-    if roles.time and columns[roles.time].type.kind == "category":
-        raise InputError(f"--time: column {roles.time!r} must hold dates or numbers.")
     for name in segments:
         naming = roles.set_aside.get(name) in ("identifier", "free_text")
         if naming or is_personal(columns[name]):

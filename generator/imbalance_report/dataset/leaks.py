@@ -4,6 +4,8 @@ Strength alone is no proof: honest columns reach a ROC AUC of 0.99. A leak shows
 arrives all at once, where an honest column climbs towards it.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -32,6 +34,17 @@ LEVELS_TESTED = 20
 SMALL_LEVELS_COVER, TIMES_CHANCE = 0.5, 5
 # The marked rows must come from this share of as many groups, and be less likely than this.
 SEPARATE_SHARE, BY_CHANCE = 0.6, 1e-6
+# Values that mark at most this share of the rare rows are hidden, and the column stays.
+SMALL_LEAK = 0.2
+# A date after the case needs no certainty to be a leak: these odds, beyond chance, are enough.
+LATE_ODDS_RATIO = 3
+
+
+def without(column: Column, marked: Array) -> Column:
+    """With the marked rows' cells taken from other rows. A blank would mark them just as well."""
+    values = column.values.copy()
+    values[marked] = np.random.default_rng(0).choice(values[~marked], marked.sum())
+    return replace(column, values=values)
 
 
 class LeakTest:
@@ -43,6 +56,29 @@ class LeakTest:
         self.fewest = int(np.clip(self.rare.sum(), FEWEST_IN_A_TINY_TABLE, FEWEST_MARKED))
         # Where the outcome is common, 90% is within an honest column's reach.
         self.purity = max(PURITY, 1 - (1 - self.rate) / (1 + (ODDS_RATIO - 1) * self.rate))
+
+    def small_leak(self, column: Column) -> Array | None:
+        """The rows of a few marking values or blanks, where the rest of the column is honest."""
+        codes = column.codes[self.rows] + 1
+        sizes = np.bincount(codes)
+        marking = self._marking(codes, sizes, np.bincount(codes[self.rare], minlength=len(sizes)))
+        marked = np.isin(column.codes + 1, marking)
+        small = marked[self.rows][self.rare].mean() <= SMALL_LEAK
+        if not (marking and small and np.count_nonzero(sizes) - len(marking) > 1):
+            return None
+        return None if self.leaks(without(column, marked)) else marked
+
+    def leaks(self, column: Column) -> bool:
+        return self.by_absence(column) or self.by_value(column)
+
+    def marks_from_afterwards(self, column: Column, time: Column) -> bool:
+        """A date that follows the case, and is filled in far more often for one outcome."""
+        filled, later = column.codes[self.rows] >= 0, (column.values > time.values)[self.rows]
+        if filled.sum() < self.fewest or later[filled].mean() < PURITY:
+            return False
+        counts = np.bincount(2 * self.rare + filled, minlength=4) + 0.5
+        log_odds_ratio = abs(np.log(counts) @ [1, -1, -1, 1])
+        return bool(log_odds_ratio - 2 * np.sqrt((1 / counts).sum()) > np.log(LATE_ODDS_RATIO))
 
     def by_absence(self, column: Column) -> bool:
         """Being empty, or being filled in, marks the rare rows."""
@@ -64,14 +100,17 @@ class LeakTest:
         hits = np.bincount(codes[self.rare], minlength=len(sizes))
         if self._marks(codes != sizes.argmax()):
             return True
-        pure = np.flatnonzero((sizes >= self.fewest) & (hits >= self.purity * sizes))
-        pure = pure[np.argsort(-sizes[pure])][:LEVELS_TESTED]
-        marking = [code for code in pure if self._marks(codes == code, len(sizes))]
+        marking = self._marking(codes, sizes, hits)
         if column.type.kind == "category" or column.levels <= 2:
             return bool(marking) or self._small_levels_mark(codes, sizes, hits)
         values = column.values[self.rows]
         marks = [values[(codes == code).argmax()] for code in marking]
         return self._by_range(values, marks, few_levels=column.levels <= FEW_LEVELS)
+
+    def _marking(self, codes: Array, sizes: Array, hits: Array) -> list[int]:
+        pure = np.flatnonzero((sizes >= self.fewest) & (hits >= self.purity * sizes))
+        pure = pure[np.argsort(-sizes[pure])][:LEVELS_TESTED]
+        return [int(code) for code in pure if self._marks(codes == code, len(sizes))]
 
     def _small_levels_mark(self, codes: Array, sizes: Array, hits: Array) -> bool:
         """Levels too small to tell, that together hold half the rare rows and no other."""

@@ -14,7 +14,7 @@ from ..tables.files import Source, read_table
 from ..tables.table import Table
 from .cases import Cases
 from .column_profile import ColumnProfile
-from .cost_columns import CostSources, check_amounts
+from .cost_columns import CostSources, with_blanks_filled
 from .dataset import Dataset
 from .features import Layout
 from .score_column import ScoreType
@@ -29,12 +29,15 @@ class NewRows:
     strange_cells: dict[str, int]
     # Columns that are mostly blank, or mostly outside what training saw.
     unlike_training: list[str]
+    # For each cost column, the blanks that took training's typical amount.
+    blank_costs: dict[str, int]
 
 
 @dataclass(frozen=True)
 class NewRowReader:
     layout: Layout
     costs: CostSources
+    cost_types: list[ColumnType]
     score_type: ScoreType | None
     ids: list[str]
     reading: Reading
@@ -56,20 +59,24 @@ class NewRowReader:
         if dataset.score_type and not dataset.score_type.answers:
             needed.append(dataset.score_type.column)
         profiles = {name: ColumnProfile.of(dataset.columns[name]) for name in needed}
-        return cls(layout, dataset.costs, dataset.score_type, ids, reading, profiles)
+        cost_types = [dataset.columns[name].type for name in dataset.costs.columns]
+        return cls(layout, dataset.costs, cost_types, dataset.score_type, ids, reading, profiles)
 
     def read(self, source: Source) -> NewRows:
-        types = self.layout.types + [ColumnType(name, "number") for name in self.costs.columns]
+        types = self.layout.types + self.cost_types
         if audited := self.score_type:
             types += [ColumnType(audited.column, "category" if audited.answers else "number")]
         table = self._table(source, [each.name for each in types])
         columns = read_as(table, types, self.reading)
-        for name in self.costs.columns:
-            check_amounts(table, columns[name])
+        for name, profile in self.profiles.items():
+            profile.check_unit(columns[name], table.name)
+        blank_costs = {}
+        for name, typical in self.costs.typical.items():
+            columns[name], _, blank_costs[name] = with_blanks_filled(table, columns[name], typical)
         unlike = [
             name
             for name, profile in self.profiles.items()
-            if profile.differs(columns[name], table.name, timeless=name != self.layout.time)
+            if profile.differs(columns[name], timeless=name != self.layout.time)
         ]
         scores = _scores(table, audited, columns[audited.column]) if audited else None
         found = [name for name in map(table.find, self.ids) if name]
@@ -84,6 +91,7 @@ class NewRowReader:
                 if columns[e.name].unreadable
             },
             unlike,
+            blank_costs,
         )
 
     def _table(self, source: Source, wanted: list[str]) -> Table:

@@ -1,9 +1,9 @@
 """Which rows are the rare ones."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from ..arrays import Array
@@ -13,6 +13,14 @@ from ..tables.cells import NO, NO_VALUE, YES, distinct, fold
 
 # A column with more labels, or with that many mostly fractional ones, is not an outcome.
 MOST_LABELS, MOST_FRACTIONS = 50, 10
+
+# From this share on, the rarer label may be so only because of how the file was drawn.
+CLEARLY_RARER = 0.35
+AFFIRMATIVE = YES | {"positive", "pos"}
+NOT_KNOWN = (
+    r"unk(n|nown)?|not[ _-](known|checked|inspected|reviewed|labell?ed)|pending|missing|tbd|"
+    r"un(determined|labell?ed|checked|inspected|reviewed|verified)|sconosciuto|bilinmiyor|unbekannt"
+)
 
 
 @dataclass(frozen=True)
@@ -32,13 +40,20 @@ def label_key(text: str) -> str:
     return key
 
 
-def read_target(cells: pd.Series, positive: str | None, blank_means_no: bool) -> Target:
+def read_target(
+    cells: pd.Series, positive: str | None, blank_means_no: bool, unknown: Sequence[str] = ()
+) -> Target:
     name = cells.name
     codes, texts, counts = distinct(cells)
     spellings = pd.DataFrame({"text": texts, "key": texts.map(label_key), "rows": counts})
     blank = spellings["key"].isin(NO_VALUE - {label_key(positive or "") or None}).to_numpy()
+    not_known = (
+        _not_known(name, spellings[~blank], positive, unknown)
+        .reindex(spellings.index, fill_value=False)
+        .to_numpy(bool)
+    )
     labels = (
-        spellings[~blank]
+        spellings[~blank & ~not_known]
         .sort_values(["rows", "text"], ascending=[False, True])
         .groupby("key")
         .agg(text=("text", "first"), rows=("rows", "sum"))
@@ -50,11 +65,30 @@ def read_target(cells: pd.Series, positive: str | None, blank_means_no: bool) ->
     others = labels.drop(index=key)
     return Target(
         rare=(spellings["key"] == key).to_numpy()[codes],
-        known=np.ones(len(cells), bool) if blank_means_no else ~blank[codes],
+        known=~(not_known | blank & (not blank_means_no))[codes],
         label=str(labels["text"][key]),
         other_labels=others["text"][others["rows"] >= SMALLEST_GROUP].tolist(),
         two_labels=len(labels) + bool(blanks and blank_means_no) == 2,
     )
+
+
+def _not_known(
+    name: object, spellings: pd.DataFrame, positive: str | None, unknown: Sequence[str]
+) -> pd.Series:
+    keys, given = spellings["key"], {label_key(label) for label in unknown}
+    for label in unknown:
+        if label_key(label) not in {*keys, *NO_VALUE}:
+            hint = nearest(label, spellings["text"])
+            raise InputError(f"--unknown: column {name!r} has no label {label!r}. {hint}")
+    marked = keys.isin(given) if unknown else keys.str.fullmatch(NOT_KNOWN)
+    marked &= keys != label_key(positive or "")
+    if marked.any() and keys[~marked].nunique() == 1:
+        raise InputError(
+            f"In column {name!r}, {spellings['text'][marked].iloc[0]!r} means that the outcome is "
+            "not known, which leaves one label only. Give rows that are known to be without the "
+            'event, or add --unknown "" to count these as such.'
+        )
+    return marked
 
 
 def _check_labels(
@@ -95,7 +129,16 @@ def _positive_key(name: object, labels: pd.DataFrame, positive: str | None) -> s
                 f"Column {name!r} has {len(keys)} labels: {listed}. "
                 "Name the rare one with --positive; the others then count as the rest."
             )
-        return max(keys, key=lambda key: (-labels["rows"][key], key in YES, key))
+        if len(keys) == 1 or labels["rows"].min() < CLEARLY_RARER * labels["rows"].sum():
+            return keys[-1]
+        yes = [key for key in keys if key in AFFIRMATIVE]
+        if len(yes) == 1 and not any(key.isdigit() for key in set(keys) - YES - NO):
+            return yes[0]
+        listed = " and ".join(f"{t!r} ({n:,})" for t, n in labels.to_numpy())
+        raise InputError(
+            f"Column {name!r} has {listed}, which are too even to say which is the event. "
+            "Name it with --positive."
+        )
     wanted = label_key(positive)
     synonyms = next((words for words in (YES, NO) if wanted in words), frozenset())
     matches = [wanted] if wanted in keys else [key for key in keys if key in synonyms]

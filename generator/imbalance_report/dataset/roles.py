@@ -1,15 +1,18 @@
 """Which columns a model may use, and which shape the folds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..arrays import Array
 from ..tables.columns import Column, ColumnType
-from .copies import find_copies, first_of_each, identical_rows, join
+from ..tables.names import says_id
+from .copies import find_copies, first_of_each, join
 from .groups import repeated_ids
 from .leaks import LeakTest
-from .row_ids import uselessness
+from .personal import FEWEST_PEOPLE
+from .row_ids import is_whole, uselessness
 from .time import evident_time
 
 # With fewer rows a level, a model could only memorise.
@@ -38,8 +41,12 @@ class Roles:
     used: list[str]
     set_aside: dict[str, str]
     kept_leaks: list[str]
+    # For used columns with a small leak, the rows whose cells the models must not see.
+    leaking_rows: dict[str, Array]
     row_ids: list[str]
     repeated_ids: list[str]
+    # Used columns whose numbers are only labels.
+    coded: list[str]
     group: str | None
     time: str | None
     copies: Array
@@ -58,7 +65,7 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
         if name not in given.keep or why in ("empty", "constant"):
             aside.setdefault(name, why)
 
-    originals = first_of_each(identical_rows(columns.values(), rows))
+    originals = first_of_each(find_copies(columns.values(), rows))
     useless = {name: uselessness(column, originals) for name, column in columns.items()}
     for name, why in useless.items():
         if why:
@@ -76,10 +83,10 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
     group = given.group or (complete[0] if complete and given.find_group else None)
     if group:
         put_aside(group, "group")
-    for each in ids:
+    for each in ids if given.find_group else ():
         # A second ID, such as the product's or the shop's, is a category like any other.
         thin = each.levels * ROWS_PER_USEFUL_LEVEL > rows
-        if each is ids[0] or each.personal or each.fixes_outcome or thin:
+        if each.personal or each.fixes_outcome or thin:
             put_aside(each.name, "identifier")
 
     apart = not (given.find_copies and remaining())
@@ -87,22 +94,53 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
     groups = join(columns[group].codes, copies) if group else copies
 
     test = LeakTest(rare, groups, first_of_each(copies * 2 + rare))
-    leaks = [n for n, c in remaining().items() if test.by_absence(c) or test.by_value(c)]
-    for name in leaks:
-        put_aside(name, "leak")
+    leaks, leaking_rows = [], {}
+    for name, column in remaining().items():
+        if not test.leaks(column):
+            continue
+        if name not in given.keep and (marked := test.small_leak(column)) is not None:
+            leaking_rows[name] = marked
+        else:
+            leaks.append(name)
+            put_aside(name, "leak")
 
-    time = given.time or (evident_time(remaining()) if given.find_time else None)
+    time = given.time
+    if not time and given.find_time:
+        time = evident_time(remaining(), columns[group] if group else None)
     if time and columns[time].type.kind != "date":
         put_aside(time, "time")
     elif time:
-        # Models see other dates as their distance from this one, as in "paid 30 days late".
-        for name, column in remaining().items():
-            if column.type.kind == "date" and name != time:
-                gap = Column(ColumnType(name, "number"), columns[time].values - column.values)
-                if test.by_value(gap):
-                    leaks.append(name)
-                    put_aside(name, "leak")
-    kept_leaks = [name for name in leaks if name in given.keep]
-    row_ids = [name for name, why in useless.items() if why == "identifier"]
+        for name in _late_dates(remaining(), columns[time], test):
+            leaks.append(name)
+            put_aside(name, "leak")
+
     used, repeated = list(remaining()), [each.name for each in ids]
-    return Roles(used, aside, kept_leaks, row_ids, repeated, group, time, copies, groups, test)
+    return Roles(
+        used=used,
+        set_aside=aside,
+        kept_leaks=[name for name in leaks if name in given.keep],
+        leaking_rows={name: marked for name, marked in leaking_rows.items() if name in used},
+        row_ids=[name for name, why in useless.items() if why == "identifier"],
+        repeated_ids=repeated,
+        coded=[name for name in used if name in repeated or _is_numbered_category(columns[name])],
+        group=group,
+        time=time,
+        copies=copies,
+        groups=groups,
+        leak_test=test,
+    )
+
+
+def _late_dates(columns: dict[str, Column], time: Column, test: LeakTest) -> Iterator[str]:
+    for name, column in columns.items():
+        if column.type.kind == "date" and column is not time:
+            # Models see other dates as their distance from the time, as in "paid 30 days late".
+            gap = Column(ColumnType(name, "number"), time.values - column.values)
+            if test.by_value(gap) or test.marks_from_afterwards(column, time):
+                yield name
+
+
+def _is_numbered_category(column: Column) -> bool:
+    """Such as a shop's ID, whose order means nothing."""
+    numbered = column.type.kind == "number" and is_whole(column.values)
+    return numbered and column.levels >= FEWEST_PEOPLE and says_id(column.type.name)

@@ -27,6 +27,11 @@ def is_whole(values: Array) -> bool:
     return bool((np.nan_to_num(values) % 1 == 0).all())
 
 
+def is_evenly_spread(values: Array) -> bool:
+    low, high, first, third = np.nanquantile(values, [*TAILS, 0.25, 0.75])
+    return bool(high - low < EVEN_SPREAD * (third - first))
+
+
 def uselessness(column: Column, originals: Array) -> str | None:
     """Why a column can teach a model nothing, judged on rows that are not exact repeats."""
     if column.levels == 0:
@@ -51,12 +56,12 @@ def _numbers_the_rows(column: Column, filled: int) -> bool:
     name = column.type.name
     if names.says_id(name) or names.says_person(name) or names.says_number(name):
         return True
-    low, high, first, third = np.nanquantile(column.values, [*TAILS, 0.25, 0.75])
+    low, high = np.nanquantile(column.values, TAILS)
     # Measurements this close together would often coincide. Issued numbers never do.
     expected = UNIQUE_NUMBERS * filled**2 / (2 * max(high - low, 1))
     repeats = filled - column.levels
     if expected >= TELLING_REPEATS and repeats < SEEN_OF_EXPECTED * min(expected, filled):
         return True
     # A file may be sorted by a measurement too, but a measurement has tails.
-    counts_up = (np.diff(column.values) > 0).all() and high - low < EVEN_SPREAD * (third - first)
+    counts_up = (np.diff(column.values) > 0).all() and is_evenly_spread(column.values)
     return bool(counts_up and filled >= FEWEST_COUNTED) or bool(low >= LONG_NUMBER and not repeats)

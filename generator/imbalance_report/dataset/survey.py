@@ -12,7 +12,7 @@ from ..tables.cells import NO_VALUE, distinct
 from ..tables.files import read_table
 from ..tables.names import words
 from .dataset import Dataset, prepare
-from .outcome import label_key
+from .outcome import label_key, read_target
 
 OUTCOME_WORDS = {"target", "label", "class", "outcome", "y", "status", "fraud", "churn", "default"}
 OUTCOME_WORDS |= {"failure", "failed", "attrition", "bad", "cancelled", "esito", "frode", "hedef"}
@@ -27,6 +27,8 @@ class Survey:
     target: str
     labels: dict[str, int]
     positive: str
+    # Whether a build would find that label by itself.
+    evident: bool
     other_targets: list[str]
     # None when the table needs a setting first, which `problem` then names.
     dataset: Dataset | None
@@ -48,7 +50,10 @@ def survey(path: Path, target: str | None, reading: Reading) -> Survey:
         )
     target = table.column(target, "--target") if target else likely[0]
     labels = _labels(table.frame[target])
-    positive = min(labels, key=labels.__getitem__, default="")
+    try:
+        positive, evident = read_target(table.frame[target], None, False).label, True
+    except InputError:
+        positive, evident = min(labels, key=labels.__getitem__, default=""), False
     dataset = problem = None
     try:
         settings = Settings.parse({"target": target, "positive": positive}, over=reading)
@@ -56,7 +61,7 @@ def survey(path: Path, target: str | None, reading: Reading) -> Survey:
     except InputError as error:
         problem = str(error)
     others = [name for name in likely if name != target][:4]
-    return Survey(target, labels, positive, others, dataset, problem)
+    return Survey(target, labels, positive, evident, others, dataset, problem)
 
 
 def _labels(cells: pd.Series) -> dict[str, int]:

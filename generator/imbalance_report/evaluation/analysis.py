@@ -23,7 +23,7 @@ from .comparison import compare
 from .contenders import Contenders
 from .decision import decide, workload
 from .evaluator import Evaluator
-from .importance import drivers
+from .importance import drivers, reliance
 from .learning_curve import learning_curve
 from .metrics import ThresholdCurve
 from .segments import segment
@@ -83,6 +83,7 @@ def _evaluate(
         audit=audit,
         anomalies=_anomalies(predictions, evaluator),
         drivers=drivers(dataset, predictions, contenders.blend, evaluator),
+        reliance=reliance(predictions, evaluator, contenders.blend.log_odds),
         segments=[segment(name, dataset, flags, evaluator) for name in dataset.segments],
         timeline=timeline(dataset, predictions, contest),
         learning=learning,

@@ -5,7 +5,8 @@ import numpy as np
 from ..dataset.dataset import Dataset
 from ..dataset.features import measure
 from ..models.scorers import Blend
-from ..results import Bin, Driver, Unit
+from ..models.stacker import LogOdds
+from ..results import Bin, Driver, Reliance, Unit
 from ..validation.predictions import Predictions
 from .bins import Binning
 from .contenders import SKILL
@@ -43,6 +44,17 @@ def drivers(
             unit, bins = _rates(dataset, name, evaluator.experiment.common_weight)
             found.append(Driver(column=name, importance=importance, unit=unit, bins=bins))
     return found
+
+
+def reliance(predictions: Predictions, evaluator: Evaluator, log_odds: LogOdds) -> Reliance | None:
+    """What a model saves without its main column."""
+    keys = [key for key in predictions.arrays if key.kind == "without"]
+    if not keys:
+        return None
+    blend = Blend([key.model for key in keys], log_odds, evaluator.experiment.common_weight)
+    inputs = log_odds.transform(predictions.arrays[key][0] for key in keys)
+    without = evaluator.grade(evaluator.cross_validate(blend, inputs).caseload).performance
+    return Reliance(columns=evaluator.experiment.twins(keys[0].variant), savings=without.savings)
 
 
 def _rates(dataset: Dataset, name: str, weight: float) -> tuple[Unit | None, list[Bin]]:

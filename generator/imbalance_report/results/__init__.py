@@ -48,6 +48,7 @@ from .schema import (
     PerformanceByFold,
     Period,
     Rebalancing,
+    Reliance,
     Results,
     Run,
     Segment,
@@ -62,7 +63,7 @@ __all__ = [
     "Band", "Baseline", "Bill", "Bin", "Candidate", "ColumnNote", "Comparison", "Counts", "Data",
     "Decision", "Driver", "Dummy", "Finding", "Interval", "LearningPoint", "Line", "Logo",
     "OperatingPoint", "Performance", "PerformanceByFold", "Period", "Price", "Prices", "Ranking",
-    "Reason", "Rebalancing", "Record", "Repricing", "Results", "RiskBand", "Run", "Segment",
-    "SegmentMetrics", "Severity", "Span", "Spread", "Terms", "Timeline", "Unit", "Validation",
-    "Verdict", "WhatIf", "Workload",
+    "Reason", "Rebalancing", "Record", "Reliance", "Repricing", "Results", "RiskBand", "Run",
+    "Segment", "SegmentMetrics", "Severity", "Span", "Spread", "Terms", "Timeline", "Unit",
+    "Validation", "Verdict", "WhatIf", "Workload",
 ]  # fmt: skip

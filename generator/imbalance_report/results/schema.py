@@ -127,6 +127,13 @@ class Driver(Record):
         return "uneven"
 
 
+class Reliance(Record):
+    """The savings of our own model without its main column and those that say the same."""
+
+    columns: list[str]
+    savings: Interval
+
+
 class SegmentMetrics(Record):
     bin: Bin
     rare: int
@@ -246,6 +253,7 @@ class Results(Record):
     audit: Audit | None
     anomalies: list[Workload]
     drivers: list[Driver]
+    reliance: Reliance | None = None
     segments: list[Segment]
     timeline: Timeline | None
     learning: list[LearningPoint]

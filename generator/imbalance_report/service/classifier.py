@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..evaluation.analysis import Analysis, analyse
 from ..settings import Settings
 from ..tables.cells import spelt
+from ..tables.files import as_source
 from ..validation.executor import Executor
 from ..validation.experiment import OwnEstimators
 from .rule import Rule
@@ -43,13 +44,13 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if pd.isna(y).any() or len(classes := np.unique(y)) != 2:
             raise InputError("Give `y` with exactly two labels, and none missing.")
         self.classes_, self.rare_index_ = classes, self._rare_index(y, classes)
-        self._by_position = not isinstance(X, pd.DataFrame)
+        self._by_position = not hasattr(X, "columns")
         frame = self._frame(X)
         self.n_features_in_ = frame.shape[1]
         if not self._by_position:
             self.feature_names_in_ = np.asarray(frame.columns, object)
 
-        settings = self.settings.model_copy(update={"positive": "1"})
+        settings = self.settings.model_copy(update={"positive": "1", "unknown": ()})
         outcomes = {settings.target: (y == classes[self.rare_index_]).astype(int)}
         dataset = load(frame.assign(**outcomes), settings)
         analysis = analyse(dataset, settings, self.own, Executor(settings.jobs, settings.dask))
@@ -61,7 +62,7 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if set(classes) == {0, 1} and y.dtype != bool:
             return 1
         try:
-            label = read_target(pd.Series(y), self.settings.positive, False).label
+            label = read_target(pd.Series(y), self.settings.positive, False, [""]).label
             return [spelt(each) for each in classes].index(label)
         except ValueError:
             return int((y == classes[1]).mean() <= 0.5)
@@ -83,9 +84,9 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if getattr(self, "_by_position", False):
             rows = X.toarray() if hasattr(X, "toarray") else np.asarray(X)
             return pd.DataFrame(rows).infer_objects().add_prefix("x")
-        if not isinstance(X, pd.DataFrame):
+        if not (hasattr(X, "columns") and isinstance(frame := as_source(X), pd.DataFrame)):
             raise InputError("Give a DataFrame with the training table's column names.")
-        return X
+        return frame
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

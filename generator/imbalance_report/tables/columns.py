@@ -11,11 +11,13 @@ import pandas as pd
 from ..arrays import Array
 from ..errors import InputError
 from ..settings import Reading
-from .cells import NO, NO_VALUE, YES, as_text, distinct, fold, is_no_value
+from .cells import NO_VALUE, as_text, distinct, fold, is_no_value
 from .dates import compact_dates, read_dates
+from .levels import match_levels
 from .names import says_date
 from .numbers import EITHER_MARK, AmbiguousError, Parsed, read_numbers
 from .table import Table
+from .units import same_unit
 
 Kind = Literal["number", "category", "date"]
 # Among more codes than this, aB3 and Ab3 are different things.
@@ -28,6 +30,9 @@ class ColumnType:
     kind: Kind
     convention: str | None = None
     labels: list[str] = field(default_factory=list, repr=False)
+    unit: str | None = None
+    # For a category: the share of the training rows that each label and, last, a blank had.
+    shares: Array = field(default_factory=lambda: np.ones(1), repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -114,11 +119,13 @@ def _fixed_decimals(table: Table, name: str) -> str | None:
 
 def _learn(cells: pd.Series, known: Conventions) -> Column:
     name = str(cells.name)
+    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.categories.dtype.kind in "iu":
+        return learn_category(cells)
     if not pd.api.types.is_datetime64_any_dtype(cells) and (
         numbers := read_numbers(cells, known.decimal)
     ):
-        compact = says_date(name) and not np.isnan(numbers.values).all()
-        if compact and (seconds := compact_dates(numbers.values)) is not None:
+        filled = not np.isnan(numbers.values).all()
+        if filled and (seconds := compact_dates(numbers.values, says_date(name))) is not None:
             return Column(ColumnType(name, "date", "compact"), seconds, numbers.unreadable)
         return _column(name, "number", numbers)
     if dates := read_dates(cells, known.date_order):
@@ -127,7 +134,7 @@ def _learn(cells: pd.Series, known: Conventions) -> Column:
 
 
 def _column(name: str, kind: Kind, parsed: Parsed) -> Column:
-    learned = ColumnType(name, kind, parsed.convention)
+    learned = ColumnType(name, kind, parsed.convention, unit=parsed.unit)
     return Column(learned, parsed.values, parsed.unreadable, proven=parsed.proven)
 
 
@@ -140,7 +147,9 @@ def learn_category(cells: pd.Series) -> Column:
     places, levels = pd.factorize(keys.where(keys != ""), sort=True)
     commonest = pd.Series(counts)[places >= 0].groupby(places[places >= 0]).idxmax().to_numpy(int)
     respelt = int(counts[places >= 0].sum() - counts[commonest].sum())
-    learned = ColumnType(str(cells.name), "category", labels=texts.iloc[commonest].tolist())
+    shares = np.bincount(places % (len(levels) + 1), counts, len(levels) + 1) / len(cells)
+    labels = texts.iloc[commonest].tolist()
+    learned = ColumnType(str(cells.name), "category", labels=labels, shares=shares)
     exact = np.float32 if len(levels) < 2**24 else np.float64
     return Column(learned, np.where(places < 0, np.nan, places).astype(exact)[codes], 0, respelt)
 
@@ -151,16 +160,24 @@ def _keys(texts: pd.Series) -> pd.Series:
 
 def _reread(cells: pd.Series, learned: ColumnType, known: Conventions, file: str) -> Column:
     if learned.kind == "category":
-        return _known_levels(cells, learned)
+        values = match_levels(cells, learned.labels, learned.shares, file)
+        return Column(learned, values, unreadable=int((values == len(learned.labels)).sum()))
     parsed = None
     if learned.kind == "number" or learned.convention == "compact":
         parsed = read_numbers(cells, known.decimal, insist=True)
     if learned.kind == "date":
         compact = None
         if parsed and not np.isnan(parsed.values).all():
-            compact = compact_dates(parsed.values)
-        parsed = read_dates(cells, known.date_order, True) if compact is None else Parsed(compact)
+            compact = compact_dates(parsed.values, named=True)
+        # A few dates such as 24-03-25 cannot show that their year comes first.
+        order = "ymd" if learned.convention == "ymd" else known.date_order
+        parsed = read_dates(cells, order, True) if compact is None else Parsed(compact)
     assert parsed is not None
+    if parsed.unit and learned.unit and not same_unit(parsed.unit, learned.unit):
+        raise InputError(
+            f"Column {learned.name!r} was in {learned.unit} in training, but is in {parsed.unit} "
+            f"in {file}. Export both in the same unit."
+        )
     if parsed.unreadable and np.isnan(parsed.values).mean() > 0.5:
         texts = as_text(cells)
         wrong = texts[np.isnan(parsed.values) & ~is_no_value(texts)]
@@ -170,16 +187,3 @@ def _reread(cells: pd.Series, learned: ColumnType, known: Conventions, file: str
                 f"{wrong.index[0]} of {file} has {wrong.iloc[0]!r}. Export both the same way."
             )
     return _column(learned.name, learned.kind, parsed)
-
-
-def _known_levels(cells: pd.Series, learned: ColumnType) -> Column:
-    codes, texts, _ = distinct(cells)
-    exact = {label: place for place, label in enumerate(learned.labels)}
-    folded = {fold(label): place for label, place in exact.items()}
-    for meaning in YES, NO:
-        if len(alike := [place for key, place in folded.items() if key in meaning]) == 1:
-            folded = dict.fromkeys(meaning, alike[0]) | folded if len(exact) <= 3 else folded
-    unseen = len(learned.labels)
-    places = [exact.get(text, folded.get(fold(text), unseen)) if text else np.nan for text in texts]
-    values = np.array(places, float)[codes]
-    return Column(learned, values, unreadable=int((values == unseen).sum()))

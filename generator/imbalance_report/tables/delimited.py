@@ -1,14 +1,10 @@
 """CSV and its relatives, plain or compressed."""
 
-import bz2
 import csv
-import gzip
 import io
-import lzma
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -23,53 +19,26 @@ from ..errors import InputError
 from ..settings import Reading
 from . import limits
 from .cells import is_blank
+from .packing import count_lines, open_text
 from .table import HEAD_ROWS, Table, find_header, from_grid, header_score
 
-SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t| "
 # Bounds the parser's memory.
 CELLS_AT_ONCE = 4_000_000
+SENTINEL = "\x1a"
 
 
-def _only_member(path: Path) -> Any:
-    with zipfile.ZipFile(path) as archive:
-        files = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
-        if len(files) != 1:
-            raise InputError(f"{path.name} holds {len(files)} files. Unpack it and give the table.")
-        return archive.open(files[0])
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """The csv module stops at 128 KiB, and its limit is the whole program's."""
+    before = csv.field_size_limit(limits.MAX_LINE_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
-UNPACKERS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-    ".zip": _only_member,
-}
-
-
-def _open_bytes(path: Path) -> Any:
-    unpack = UNPACKERS.get(path.suffix.lower())
-    return unpack(path) if unpack else path.open("rb")
-
-
-def open_text(path: Path, encoding: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(_open_bytes(path), encoding=encoding)
-
-
-def count_lines(path: Path) -> int:
-    """Stream through the file, refusing it as soon as it passes a limit."""
-    size = feeds = returns = unbroken = 0
-    with _open_bytes(path) as stream:
-        while chunk := stream.read(2**20):
-            size += len(chunk)
-            feeds += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
-            returns += 0 if feeds else chunk.count(b"\r")
-            unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
-            limits.at_most(limits.MAX_UNPACKED_BYTES, size, "bytes when unpacked", path.name)
-            limits.at_most(limits.MAX_LINE_BYTES, unbroken, "bytes in one line", path.name)
-            limits.at_most(limits.MAX_ROWS, (feeds or returns) - 1, "rows", path.name)
-    return feeds or returns
-
-
+@_long_cells()
 def read_delimited(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
     lines = count_lines(path)
     with open_text(path, reading.encoding) as text:
@@ -77,18 +46,27 @@ def read_delimited(path: Path, wanted: Sequence[str], reading: Reading) -> Table
     if not "".join(head).strip():
         raise InputError(f"{path.name} is empty. Export the table again.")
     if "\0" in head[0]:
-        raise UnicodeError
+        raise UnicodeDecodeError(reading.encoding, b"\0", 0, 1, "a zero byte")
     separator = reading.separator or _separator(head, wanted)
     records = list(_records(head, separator))
     place = find_header([fields for _, fields in records], wanted)
     header_end, header = records[place]
+    if _has_row_names(header, [fields for _, fields in records[place + 1 : -1] if fields]):
+        header = ["", *header]
+    above = records[place - 1][1] if place else []
     limits.check_shape(path.name, lines - header_end, len(header))
 
     body = Body(path, reading.encoding, separator, header_end, len(header))
-    table = from_grid(path.name, header, body.cells(lines - header_end))
+    table = from_grid(path.name, above, header, body.cells(lines - header_end))
     table.comma_separated = separator == ","
     table.remove(body.short_rows(table.frame), "short")
     return table
+
+
+def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """R starts every row with its name, and leaves that column out of the header."""
+    longer = len(rows) > 1 and all(len(row) == len(header) + 1 for row in rows)
+    return longer and any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
 
 
 def _records(lines: Any, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -106,7 +84,9 @@ def _separator(head: list[str], wanted: Sequence[str]) -> str:
         rows = [fields for _, fields in _records(head, separator)]
         place = find_header(rows, wanted)
         named, filled = header_score(rows[place], wanted)
-        return named, filled > 1, sum(len(row) == len(rows[place]) for row in rows[place:])
+        alike = sum(len(row) - len(rows[place]) in (0, 1) for row in rows[place:])
+        # Spaces are everywhere, so they separate only where the target is found by them alone.
+        return named, filled > 1 and separator != " ", alike
 
     return max(SEPARATORS, key=fit)
 
@@ -176,7 +156,7 @@ class Body:
         counts, line = [], self.skip + 1
         with self._text() as text:
             # A closing line that only an unclosed quotation mark can swallow.
-            sentinel = "\n" + self.separator * max(self.width, 3)
+            sentinel = f"\n{SENTINEL}"
             try:
                 for end, fields in _records(chain(text, sentinel.splitlines(True)), self.separator):
                     if self.skip + end > line and any(map(self._swallows, fields)):
@@ -197,10 +177,11 @@ class Body:
         return np.array(counts[:-2], int)
 
     def _swallows(self, field: str) -> bool:
-        """Whether a later line of a field is as wide as a row. A long remark's lines are not."""
-        later = field.split("\n")[1:]
-        return any(
-            line.count(self.separator) >= max(self.width - 1, 2)
-            and f"{self.separator} " not in line
-            for line in later
+        """Whether a later line of a field is a row: as wide, and with a number among its cells."""
+        later = (line.split(self.separator) for line in field.split("\n")[1:])
+        return field.endswith(SENTINEL) or any(
+            len(cells) == self.width > 1
+            and any(re.fullmatch(r"[-+\d.,]*\d", cell) for cell in cells)
+            and not any(cell.startswith(" ") for cell in cells)
+            for cells in later
         )

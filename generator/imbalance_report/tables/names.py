@@ -64,5 +64,17 @@ def says_date(name: str) -> bool:
     return bool(DATE_WORDS & set(parts)) or parts[-1] in ("at", "on") or parts[-1].endswith("date")
 
 
+def says_calendar_date(name: str) -> bool:
+    """Unlike "time" or "day", which may be a duration or a time of day."""
+    return any(re.fullmatch(r".*date|tarihi?|.*datum|data|dt|timestamp", p) for p in words(name))
+
+
+def says_year(name: str) -> bool:
+    """The year itself, and not that of a birth or a model."""
+    return bool(
+        re.fullmatch(r"((fiscal|calendar) )?(year|yr|anno|yıl|jahr)", " ".join(words(name)))
+    )
+
+
 def may_be_the_time(name: str) -> bool:
     return not re.search(NOT_THE_TIME, " ".join(words(name)))

@@ -1,6 +1,6 @@
 """Numbers as people write them: 1.234,5 and 1,234.5, €12, 12% and (12)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from ..arrays import Array
 from ..errors import InputError
 from .cells import NO, YES, distinct, is_no_value
+from .units import durations, without_unit
 
 CURRENCY = r"(?:US|R|C|A)?[$€£¥₺₹₽₩₪]|\b(?:EUR|USD|GBP|CHF|TRY|TL|JPY|CAD|AUD|INR|PLN|SEK|kr)\b"
 SPACES = "[ '’]"
@@ -36,6 +37,7 @@ class Parsed:
     # The decimal mark or date order that was used, and whether the cells alone showed it.
     convention: str | None = None
     proven: bool = False
+    unit: str | None = None
 
 
 def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) -> Parsed | None:
@@ -58,7 +60,11 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
     codes, texts, counts = distinct(cells[~native])
     if not (insist or native.any() or texts.str.contains(r"\d|[０-９]").any()):
         return None
-    bare = _bare(texts)
+    if (seconds := durations(texts, counts)) is not None:
+        values[~native] = seconds[codes]
+        return Parsed(values, int(counts[np.isnan(seconds) & (texts != "")].sum()))
+    bare, unit = without_unit(texts)
+    bare = _bare(bare)
     if insist:
         small = texts.str.lower()
         bare = bare.mask(small.isin(YES), "1").mask(small.isin(NO - {"-1"}), "0")
@@ -68,7 +74,9 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
     numbers = counts[numeric].sum() + np.isfinite(values).sum()
     kinds = numeric.sum() + len(pd.unique(values[native]))
     stray = counts[words].sum() <= max(STRAY_SHARE * numbers, numbers >= NUMBERS_PER_SLIP)
+    # Several words that fill most of a column are its values. One is its way to say "none".
     placeholders = words.sum() <= MOST_PLACEHOLDERS and kinds >= MEASUREMENT_VALUES
+    placeholders &= words.sum() <= 1 or counts[words].sum() <= numbers
     bands = counts[texts.str.match("[<>≤≥]")].sum() > 0.5 * numbers and kinds < MEASUREMENT_VALUES
     if not insist and (bands or not (numbers and (stray or placeholders))):
         return None
@@ -78,7 +86,7 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
     parsed = digits.str.replace(",", ".").astype(float).to_numpy()
     values[~native] = np.where(texts.str.contains("%"), parsed / 100, parsed)[codes]
     unreadable = int(counts[np.isnan(parsed) & (texts != "").to_numpy()].sum())
-    return _finite(values, unreadable, mark, proven)
+    return replace(_finite(values, unreadable, mark, proven), unit=unit)
 
 
 def _finite(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError, nearest
-from .cells import as_text, fold, is_blank, spelt
+from .cells import NO_VALUE, as_text, fold, is_blank, spelt
 
 # How far from the top the header may be, and from the bottom the totals.
 HEAD_ROWS = 100
@@ -19,6 +19,7 @@ FOOT_ROWS = 5
 NAMED_WIDTH, UNNAMED_WIDTH = 0.3, 0.6
 # It has this share of the words of the wordiest row that could be it.
 WORDY = 0.75
+NUMERIC = r"[-+]?[\d.,]*\d[\d.,]*"
 TOTAL = re.compile(
     r"((grand|genel) )?((sub)?total[eis]?|sum|somma|summe|toplam|gesamt\w*)"
     r"( (generale|general|complessivo))?:?( \(.*\))?"
@@ -34,6 +35,8 @@ class Table:
     set_aside: Counter[str] = field(default_factory=Counter)
     first_set_aside: dict[str, int] = field(default_factory=dict)
     comma_separated: bool = False
+    # Columns that held lists or records, and are now blank.
+    nested: list[str] = field(default_factory=list)
 
     def find(self, wanted: str) -> str | None:
         if wanted in self.frame.columns:
@@ -91,8 +94,48 @@ def unique_names(header: Sequence[object]) -> list[str]:
     return list(names)
 
 
-def from_grid(name: str, header: Sequence[object], body: pd.DataFrame) -> Table:
+def _is_second_header(body: pd.DataFrame) -> bool:
+    """Whether the first row has words or nothing wherever the rows below it have numbers."""
+    if len(body) < 3:
+        return False
+    first = [spelt(cell) for cell in body.iloc[0]]
+    if any(re.fullmatch(NUMERIC, text) for text in first):
+        return False
+    below = body.iloc[1:HEAD_ROWS].to_numpy()
+    words = 0
+    for place, text in enumerate(first):
+        if fold(text) not in NO_VALUE:
+            cells = [spelt(cell) for cell in below[:, place]]
+            words += sum(bool(re.fullmatch(NUMERIC, cell)) for cell in cells) > len(cells) / 2
+    return words > 1 or (words == 1 and not all(first))
+
+
+def _joined(top: Sequence[object], bottom: Sequence[object], main: Sequence[object]) -> list[str]:
+    """Two header rows as one. A name in the `main` row that is clear by itself stays as it is."""
+    tops, mains = [*map(spelt, top), ""], [*map(spelt, main), "end"]
+    repeats, heading, names = Counter(mains), "", []
+    for place, below in enumerate(map(spelt, bottom)):
+        above = tops[min(place, len(top))]
+        heading = above or heading
+        spans = (
+            main is top
+            and not mains[place + 1]
+            and place + 1 < len(bottom)
+            and spelt(bottom[place + 1])
+        )
+        clear = mains[place] and repeats[mains[place]] == 1 and not (spans and below)
+        names.append(mains[place] if clear else f"{heading} {below}".strip() if below else above)
+    return names
+
+
+def from_grid(
+    name: str, above: Sequence[object], header: Sequence[object], body: pd.DataFrame
+) -> Table:
     """Name the columns of a sheet or text file, and set aside the rows that are not cases."""
+    if _is_second_header(body):
+        header, body = _joined(header, body.iloc[0].tolist(), main=header), body.iloc[1:]
+    elif sum(bool(spelt(cell)) for cell in above) > 1:
+        header = _joined(above, header, main=header)
     body = body.set_axis(unique_names(header), axis=1)
     padding = [
         column

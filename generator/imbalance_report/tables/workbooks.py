@@ -27,7 +27,8 @@ def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None) -> Table
     limits.check_shape(path.name, *grid.shape)
     place = find_header(_head(grid), wanted)
     grid.index += 1
-    table = from_grid(path.name, grid.iloc[place].tolist(), grid.iloc[place + 1 :])
+    above = grid.iloc[place - 1].tolist() if place else []
+    table = from_grid(path.name, above, grid.iloc[place].tolist(), grid.iloc[place + 1 :])
     table.frame = table.frame.mask(table.frame == "").infer_objects()
     return table
 

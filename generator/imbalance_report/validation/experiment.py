@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array
 from ..dataset.dataset import Dataset
@@ -25,6 +26,8 @@ from .splits import (
 
 # Each permuted column costs one more round of predictions, and only eight are shown.
 MOST_PERMUTED_COLUMNS = 40
+# Columns with this rank correlation, over that many rows, would only cover for each other.
+TWINS, RANKED_ROWS = 0.9, 5_000
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,17 @@ class Experiment:
             seed=seed,
             own=own,
         )
+
+    def twins(self, column: str) -> list[str]:
+        """The column, then the numeric ones that rank the rows almost as it does."""
+        numeric = {name: at[0] for name, (at, _) in self.permuted.items() if len(at) == 1}
+        if column not in numeric:
+            return [column]
+        sample = self.features.numbers[:: len(self.rare) // RANKED_ROWS + 1, list(numeric.values())]
+        ranks = pd.DataFrame(sample, columns=list(numeric)).rank()
+        with np.errstate(all="ignore"):
+            alike = ranks.drop(columns=column).corrwith(ranks[column]).abs() >= TWINS
+        return [column, *alike.index[alike]]
 
 
 def training_rows(rare: Array, seed: int) -> tuple[Array, float]:

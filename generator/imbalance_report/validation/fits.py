@@ -19,8 +19,8 @@ from .splits import Split
 
 Predicted = dict[Key, Array | Failure]
 Fit = Callable[[Experiment, Split], Predicted]
-# One linear model and one of trees stand for the blend on the learning curve.
-LEARNING_MODELS = ("splines", "boosting")
+# One linear model and one of trees stand for the blend where it would be refitted many times.
+LIGHT_MODELS = ("splines", "boosting")
 LEARNING_SHARES = (0.25, 0.5)
 # Over five folds, these give a ROC AUC to about a hundredth, which is enough to rank columns.
 PERMUTED_RARE, PERMUTED_COMMON = 120, 240
@@ -114,10 +114,23 @@ def learning_curve(experiment: Experiment, split: Split) -> Predicted:
     predicted: Predicted = {}
     for share in LEARNING_SHARES:
         rows = np.concatenate([each[: int(np.ceil(share * len(each)))] for each in classes])
-        models = base_models(experiment, rows, split.kept, LEARNING_MODELS)
+        models = base_models(experiment, rows, split.kept, LIGHT_MODELS)
         for name, risks in _tested(models, experiment, split).items():
             predicted[Key("learning", name, str(share))] = risks
     return predicted
+
+
+def without(column: str, experiment: Experiment, split: Split) -> Predicted:
+    """As if the column, and those that say the same, had been dropped."""
+    places = [experiment.permuted[name] for name in experiment.twins(column)]
+    rows = np.append(split.train, split.test)
+    features = experiment.features[rows]
+    for numbers, codes in places:
+        features.numbers[:, numbers], features.codes[:, codes] = 0, 0
+    train, test = features[: len(split.train)], features[len(split.train) :]
+    models = BaseModels(experiment.seed, {}, LIGHT_MODELS)
+    models.fit(train, experiment.rare[split.train], experiment.groups[split.train], split.kept)
+    return {Key("without", name, column): risks for name, risks in models.predict(test).items()}
 
 
 def anomalies(experiment: Experiment, split: Split) -> Predicted:

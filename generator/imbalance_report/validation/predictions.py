@@ -8,12 +8,20 @@ from ..models.failures import Failure
 
 UNTREATED = "none"
 Kind = Literal[
-    "candidate", "member", "shuffled", "learning", "anomaly", "dummy", "permuted", "balanced"
+    "candidate",
+    "member",
+    "shuffled",
+    "learning",
+    "anomaly",
+    "dummy",
+    "permuted",
+    "balanced",
+    "without",
 ]
 
 
 class Key(NamedTuple):
-    """`kind` says what was done with the model, and `variant` which strategy or share of rows."""
+    """`kind` says what was done with the model, and `variant` which strategy, share or column."""
 
     kind: Kind
     model: str = ""

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from ..arrays import Array
-from ..models.estimators import compared, single_threaded
+from ..models.estimators import BLENDED, compared, single_threaded
 from ..models.failures import Failure
 from ..models.samplers import strategies
 from ..results import TOO_FEW_CASES
@@ -15,6 +16,9 @@ from .executor import Executor
 from .experiment import Experiment
 from .predictions import UNTREATED, Key, Predictions
 from .splits import Split
+
+# Shuffling a column must cost this share of the lead over chance for a refit to be worth its time.
+LEANED_ON = 0.15
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,17 @@ def predict_out_of_fold(experiment: Experiment, executor: Executor) -> Predictio
         if obstacle or (key.variant != UNTREATED and not experiment.rebalance):
             predictions.failures[key] = Failure("skipped", obstacle or "not_rare")
 
-    tasks = _tasks(experiment, supervised=obstacle is None)
+    _gather(_tasks(experiment, supervised=obstacle is None), experiment, executor, predictions)
+    if column := _main_column(experiment, predictions):
+        first = (number for number, split in enumerate(experiment.cv.splits) if not split.repeat)
+        tasks = [Task(partial(fits.without, column), number) for number in first]
+        _gather(tasks, experiment, executor, predictions)
+    return predictions
+
+
+def _gather(
+    tasks: list[Task], experiment: Experiment, executor: Executor, predictions: Predictions
+) -> None:
     finished = executor.run(experiment, [task.run for task in tasks])
     side_by_side: dict[Key, list[Array]] = {}
     for place, task in enumerate(tasks):
@@ -65,7 +79,18 @@ def predict_out_of_fold(experiment: Experiment, executor: Executor) -> Predictio
     predictions.arrays |= {key: np.hstack(parts) for key, parts in side_by_side.items()}
     for key in predictions.failures:
         predictions.arrays.pop(key, None)
-    return predictions
+
+
+def _main_column(experiment: Experiment, predictions: Predictions) -> str | None:
+    """The column that the models lean on most, if it could be carrying half of the saving."""
+    permuted = predictions.of_kind("permuted")
+    if not permuted or experiment.independent_cases <= TOO_FEW_CASES:
+        return None
+    rare = experiment.rare[permuted[""][0]]
+    risks = np.mean([permuted[name] for name in BLENDED], axis=0)
+    intact, *shuffled = (roc_auc_score(rare, each) - 0.5 for each in risks)
+    leans = intact > 0 and min(shuffled) <= (1 - LEANED_ON) * intact
+    return list(experiment.permuted)[int(np.argmin(shuffled))] if leans else None
 
 
 def _obstacle(experiment: Experiment) -> str | None:

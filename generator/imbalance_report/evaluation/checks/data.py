@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...models.encoding import MOST_COLUMNS
-from ...results import ENOUGH_CASES, Finding
+from ...results import ENOUGH_CASES, Finding, Severity
 from ..evaluator import COMMON_ROWS_PER_LIST
 from .subject import Subject, found
 
@@ -13,8 +13,8 @@ from .subject import Subject, found
 MANY_ROWS = 0.05
 # Honest models rarely reach this ROC AUC, or these savings.
 PERFECT_AUC, PERFECT_SAVINGS = 0.998, 0.97
-# A model this strong, with that share of its skill in one column, may be reading the answer.
-STRONG_AUC, DOMINANT = 0.9, 0.5
+# A column carries "about half" of the saving if no more than this share is left without it.
+LEFT_WITHOUT = 0.55
 # Rare rows were copied if they repeat this much more than twice as often as the common ones.
 COPIED_SHARE = 0.15
 
@@ -39,6 +39,18 @@ def cases(subject: Subject) -> Iterator[Finding]:
     if unknown := data.rows_set_aside.get("no_outcome", 0):
         many = unknown > MANY_ROWS * data.rows_read
         yield found("rows_without_outcome", "serious" if many else "note", rows=unknown)
+    if recent := data.rows_set_aside.get("too_recent", 0):
+        severity: Severity = "note" if "until" in results.run.options else "warning"
+        yield found("too_recent", severity, rows=recent)
+    for column, blanks in subject.dataset.costs.blanks.items():
+        if blanks:
+            yield found(
+                "blank_costs",
+                "note",
+                [column],
+                rows=blanks,
+                amount=subject.dataset.costs.typical[column],
+            )
     if unscored := results.audit and results.audit.unscored:
         # They count as not flagged, so even a few matter if the rare cases are among them.
         yield found("rows_without_score", "warning", rows=unscored)
@@ -52,21 +64,29 @@ def leaks(subject: Subject) -> Iterator[Finding]:
         yield found("leaks_kept", "serious", kept)
     if leaking:
         yield found("leaks_set_aside", "warning", leaking)
-    if not (kept or leaking):
-        yield found("no_leaks", "passed") if roles.used else found("leaks_skipped", "skipped")
+    if roles.leaking_rows:
+        rows = int(np.logical_or.reduce(list(roles.leaking_rows.values())).sum())
+        yield found("values_set_aside", "warning", list(roles.leaking_rows), rows=rows)
+    if not (kept or leaking or roles.leaking_rows):
+        # Never a pass: no test can find every column that is filled in late.
+        yield found("no_leaks", "note") if roles.used else found("leaks_skipped", "skipped")
     personal = [name for name in roles.repeated_ids if aside.get(name) == "group"]
     if ids := [name for name in aside if aside[name] == "identifier" or name in personal]:
         yield found("ids_set_aside", "note", ids)
     if kept:
         return
-    area, drivers = results.decision.ranking.roc_auc or 0, results.drivers
+    area = results.decision.ranking.roc_auc or 0
     savings = results.decision.savings.value
     if results.audit and results.audit.own and results.advice.reason == "own_model_better":
         area, savings = results.audit.own_roc_auc or 0, results.audit.own.savings.value
     if area >= PERFECT_AUC or savings >= PERFECT_SAVINGS:
         yield found("near_perfect", "serious")
-    elif area >= STRONG_AUC and drivers and drivers[0].importance >= DOMINANT and not results.audit:
-        yield found("one_column_dominates", "warning", [drivers[0].column])
+    reliance, advice = results.reliance, results.advice
+    ours = advice.bill and advice.action in ("use_model", "trial") and not advice.column
+    if reliance and advice.bill and ours:
+        left = max(reliance.savings.value, 0)
+        if left <= LEFT_WITHOUT * advice.bill.savings.value:
+            yield found("one_column_dominates", "warning", reliance.columns, savings=left)
 
 
 def copies(subject: Subject) -> Iterator[Finding]:

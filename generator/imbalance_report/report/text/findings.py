@@ -58,11 +58,25 @@ FINDINGS = {
             "The figures do not rely on {columns}. Check that nothing else is recorded after the event."
         ),
     ),
-    "no_leaks": (
-        N_("No column gives the answer away."),
+    "values_set_aside": (
+        N_("A value that gives the answer away was hidden from the model."),
         N_(
-            "None that the data can show, at least. Only the table’s owner knows what is recorded after the event."
+            "In {columns}, it nearly always goes with the outcome. Rows affected: {count}. If it is known before the decision, ask the analyst to keep it."
         ),
+    ),
+    "too_recent": (
+        N_("The latest cases were left out."),
+        N_(
+            "Their outcome seems not to be known yet. Rows set aside: {count}. If the rate has really fallen, these figures are too high."
+        ),
+    ),
+    "blank_costs": (
+        N_("Some cases have no amount."),
+        N_("Where {columns} is blank, the typical {amount} was used. Rows affected: {count}."),
+    ),
+    "no_leaks": (
+        N_("A column could still be filled in after the event."),
+        N_("The data shows none, but cannot show them all. Only the table’s owner knows."),
     ),
     "leaks_skipped": (
         N_("Columns that give the answer away."),
@@ -80,7 +94,7 @@ FINDINGS = {
     ),
     "one_column_dominates": (
         N_("One column does much of the work."),
-        N_("Make sure that {columns} is known before the decision is made."),
+        N_("{without} Make sure that {columns} is known before the decision is made."),
     ),
     "copied_rare_rows": (
         N_("Rare cases seem to have been copied."),

@@ -117,6 +117,12 @@ class Words(Summary):
             places = None if name in RATES else 0
             text = self.number(value) if name in COUNTED else self.percent(value, places)
             values[COUNTED.get(name, name)] = text
+        if "amount" in finding.figures:
+            values["amount"] = self.amount(finding.figures["amount"], 2)
+        without = self.gettext(
+            "Without {columns}, the saving would be about {savings}.", **{"savings": ""} | values
+        )
+        values["without"] = without * ("savings" in values)
         values["holds"] = self.holds_sentence()
         values["ratio"] = self.figure(self.results.costs.miss.amount)
         for segment in self.results.segments:
@@ -124,4 +130,4 @@ class Words(Summary):
                 values["first"] = self.columns([segment.column])
                 values["gap"] = self.gap(segment, segment.worst)
         title, text = FINDINGS[finding.code]
-        return Statement(self.gettext(title, **values), self.gettext(text, **values))
+        return Statement(self.gettext(title, **values), self.gettext(text, **values).strip())

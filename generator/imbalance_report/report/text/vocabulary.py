@@ -92,6 +92,8 @@ STANDINGS = {
 }
 SET_ASIDE = {
     "no_outcome": N_("No outcome recorded"),
+    "too_recent": N_("Too recent for the outcome to be known"),
+    "nested": N_("Holds lists or records"),
     "no_score": N_("No score to audit"),
     "short": N_("Too few fields to tell which is which"),
     "totals": N_("Totals or closing remarks"),
@@ -114,6 +116,7 @@ READ_AS = {
     ",": N_("Numbers with a decimal comma"),
     "dmy": N_("Dates, day first"),
     "mdy": N_("Dates, month first"),
+    "ymd": N_("Dates, year first"),
     "compact": N_("Dates stored as numbers"),
 }
 UNITS = {

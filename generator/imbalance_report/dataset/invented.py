@@ -1,0 +1,68 @@
+"""Rare rows that SMOTE made up before the file was saved. Each lies between two others."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from ..tables.columns import Column
+from .groups import MEASUREMENT_VALUES
+from .row_ids import is_whole
+
+# Enough columns, rows to search among, rows to test and neighbours of each.
+MOST_COLUMNS, MOST_ROWS, TESTED_ROWS, NEIGHBOURS = 30, 20_000, 200, 20
+# How far from straight a line may be, in radians: for a file saved with few digits, or with all.
+STRAIGHT = (1e-2, 1e-3, 1e-4)
+# This share of the rare rows, and that many, must be on lines, that many times as often as others.
+INVENTED_SHARE, FEWEST_INVENTED, TIMES_THE_REST = 0.15, 15, 5
+# Real rows can share one line, as where a fraud empties the account. SMOTE's point every way.
+PARALLEL = 0.9
+
+
+def refuse_invented_rows(columns: Collection[Column], rare: Array) -> None:
+    numbers = [c for c in columns if c.type.kind == "number" and c.levels >= MEASUREMENT_VALUES]
+    sides = [np.flatnonzero(side) for side in (rare, ~rare)]
+    sides = [rows[:: len(rows) // MOST_ROWS + 1] for rows in sides]
+    # Whole numbers were cut back to whole, and so are off the line, unless there are no others.
+    exact = [c for c in numbers[: 10 * MOST_COLUMNS] if not is_whole(c.values[sides[0]])]
+    numbers = (exact if len(exact) > 1 else numbers)[:MOST_COLUMNS]
+    if len(numbers) < 2 or len(sides[0]) <= NEIGHBOURS:
+        return
+    (bends, lines), (others, _) = (
+        _straightest(np.column_stack([c.values[rows] for c in numbers])) for rows in sides
+    )
+    for straight in STRAIGHT:
+        on_lines = bends < straight
+        enough = on_lines.sum() >= max(INVENTED_SHARE * len(bends), FEWEST_INVENTED)
+        ordinary = (others < straight).sum() / max(len(others), 1)
+        enough = enough and on_lines.mean() > TIMES_THE_REST * ordinary
+        if enough and np.median(abs(lines[on_lines] @ lines[on_lines].T)) < PARALLEL:
+            raise InputError(
+                f"At least {on_lines.mean():.0%} of the rare rows lie on a straight line between "
+                "two others, as rows invented by SMOTE do. They would make any model look good. "
+                "Give the table as it was before resampling, or add --no-copies if they are real."
+            )
+
+
+def _straightest(points: Array) -> tuple[Array, Array]:
+    """For some rows, the least bend of a path through it between two neighbours, and its way."""
+    points = np.unique(points[~np.isnan(points).any(1)], axis=0)
+    if len(points) <= NEIGHBOURS:
+        return np.empty(0), points
+    points = points[:, np.ptp(points, axis=0) > 0]
+    points = (points - points.mean(0)) / points.std(0)
+    tested = points[:: len(points) // TESTED_ROWS + 1]
+    distances = (points**2).sum(1) - 2 * tested @ points.T
+    steps = (
+        points[np.argpartition(distances, NEIGHBOURS, axis=1)[:, : NEIGHBOURS + 1]]
+        - tested[:, None]
+    )
+    # A step that leaves most columns as they are follows a grid.
+    slanted = (steps != 0).sum(2) > max(points.shape[1] / 2, 1)
+    ways = (
+        steps * slanted[..., None] / np.maximum(np.linalg.norm(steps, axis=2, keepdims=True), 1e-30)
+    )
+    cosines = (ways @ ways.transpose(0, 2, 1)).min(2)
+    bends = np.arccos(np.clip(-cosines.min(1), -1, 1))
+    return bends, ways[np.arange(len(ways)), cosines.argmin(1)]
