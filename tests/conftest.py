@@ -15,6 +15,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# The tests read pipes as UTF-8, where Windows would write its own code page.
+os.environ["PYTHONIOENCODING"] = "utf-8"
 
 
 @pytest.fixture(scope="module")

@@ -6,18 +6,14 @@ on:
   workflow_dispatch:
 
 permissions:
-  contents: read
+  contents: write
   pages: write
-  id-token: write
 
 concurrency: pages
 
 jobs:
-  deploy:
+  publish:
     runs-on: ubuntu-latest
-    environment:
-      name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
@@ -25,10 +21,8 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install .
       - run: for lang in en it tr; do imbalance-report demo --lang "$lang" --out "reports/demo-$lang"; done
-      - run: imbalance-report publish reports/* --to public
-      - uses: actions/configure-pages@v6
-      - uses: actions/upload-pages-artifact@v5
-        with:
-          path: public
-      - id: deploy
-        uses: actions/deploy-pages@v5
+      - run: imbalance-report publish reports/* --yes --replace
+      # A push with the workflow's own token may not start a Pages build.
+      - run: gh api -X POST "repos/$GITHUB_REPOSITORY/pages/builds" || echo "::warning::Turn on Pages for the gh-pages branch."
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,6 +1,7 @@
 # Copy to .github/workflows/ in the repository that holds your settings files, in settings/.
-# Once: under Settings > Pages choose "GitHub Actions", and set the repository variable
-# IMBALANCE_REPORT to the git address of imbalance-report.
+# Set the repository variable IMBALANCE_REPORT to an https address from which anyone can clone
+# imbalance-report, ending in @ and a tag or commit. The package is not on a package index.
+# After the first run, choose "Deploy from a branch" and gh-pages under Settings > Pages.
 # The site is public, even if the repository is private.
 name: Reports
 
@@ -10,18 +11,14 @@ on:
   workflow_dispatch:
 
 permissions:
-  contents: read
+  contents: write
   pages: write
-  id-token: write
 
 concurrency: pages
 
 jobs:
-  deploy:
+  publish:
     runs-on: ubuntu-latest
-    environment:
-      name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
@@ -32,10 +29,8 @@ jobs:
           SOURCE: ${{ vars.IMBALANCE_REPORT }}
       # If the tables are not in the repository, fetch them here.
       - run: imbalance-report build settings/*.toml
-      - run: imbalance-report publish settings/reports/* --to public
-      - uses: actions/configure-pages@v6
-      - uses: actions/upload-pages-artifact@v5
-        with:
-          path: public
-      - id: deploy
-        uses: actions/deploy-pages@v5
+      - run: imbalance-report publish settings/reports/* --yes
+      # A push with the workflow's own token may not start a Pages build.
+      - run: gh api -X POST "repos/$GITHUB_REPOSITORY/pages/builds" || echo "::warning::Turn on Pages for the gh-pages branch."
+        env:
+          GH_TOKEN: ${{ github.token }}

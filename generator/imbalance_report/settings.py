@@ -231,6 +231,7 @@ class Question(Choices):
     no_copies: bool = option("Treat identical or in-between rows as real cases.", False)
     drop: Names = option("Leave this column out. Repeatable.", ())
     keep: Names = option("Use this column although it was set aside. Repeatable.", ())
+    public: Names = option("This column's values identify nobody: show them. Repeatable.", ())
     scores: Text | None = option("Audit the scores or yes/no answers in this column.")
     scores_cutoff: Annotated[float, Field(allow_inf_nan=False)] | None = option(
         "The score from which the audited model flags today. Default: 0.5 for probabilities."

@@ -135,6 +135,7 @@ def test_other_scripts_and_spaces_under_an_ascii_locale(tmp_path):
     folder.mkdir()
     table().rename(columns={"y": "ödeme"}).to_csv(folder / "tablo ş.csv", index=False)
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    ascii_only["PYTHONIOENCODING"] = ""
     options = "--target", "ödeme", "--title", "Sahteci ş", "--out", folder / "çıktı"
     done = run("build", folder / "tablo ş.csv", *options, env=os.environ | ascii_only)
     assert (done.returncode, done.stderr) == (0, "")

@@ -135,12 +135,12 @@ class TestGroups:
 
     @pytest.mark.parametrize("name", ["borrower_name", "Name of patient", "policyholder"])
     def test_peoples_names_are_never_shown(self, name):
-        with pytest.raises(InputError, match="identifies people"):
-            dataset(BASE.assign(**{name: [f"p{n % 40}" for n in self.person]}), segment=name)
+        assert dataset(BASE.assign(**{name: [f"p{n % 40}" for n in self.person]})).is_private(name)
 
-    def test_it_cannot_be_a_segment(self):
-        with pytest.raises(InputError, match="identifies people"):
-            dataset(BASE.assign(customer_id=self.person), segment="customer_id")
+    def test_a_group_is_private_and_a_row_id_is_no_segment(self):
+        assert dataset(BASE.assign(k=self.person), group="k").is_private("k")
+        with pytest.raises(InputError, match="differs from row to row"):
+            dataset(BASE.assign(ref=BASE.index), segment="ref")
 
 
 def test_the_evident_date_is_the_time_and_a_birthday_is_not():
@@ -305,3 +305,28 @@ def test_a_few_blank_costs_take_the_median_and_many_are_refused():
     assert set(loaded.cases.amounts[0][:9]) == {BASE.b[9:].median()}
     with pytest.raises(InputError, match="at most 5%"):
         dataset(BASE.assign(b=BASE.b.mask(BASE.index < 300)), **options)
+
+
+@pytest.mark.parametrize("digits", [0, 1])
+def test_invented_rows_that_were_rounded(digits):
+    rng = np.random.default_rng(0)
+    real = pd.DataFrame(rng.normal(50, 10, (1500, 6)).round(digits)).add_prefix("m")
+    y = (rng.random(1500) < 0.05).astype(int)
+    rows, labels = SMOTE(sampling_strategy=0.4, random_state=0).fit_resample(real, y)
+    assert dataset(real.assign(y=y)).profile.rows == 1500
+    with pytest.raises(InputError, match="SMOTE"):
+        dataset(rows.round(digits).assign(y=labels))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [("EUR", "JPY", False), ("$", "€", False), ("EUR", "€", True), ("TRY", "₺", True)],
+)
+def test_amounts_must_be_in_one_currency(one, other, same):
+    frame = table(500)
+    frame["fee"] = [f"{b} {other if n % 10 == 0 else one}" for n, b in enumerate(frame.b)]
+    if same:
+        assert dataset(frame).columns["fee"].values == pytest.approx(frame.b)
+    else:
+        with pytest.raises(InputError, match="one currency"):
+            dataset(frame)

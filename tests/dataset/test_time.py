@@ -81,3 +81,18 @@ class TestOutcomesNotYetKnown:
                 dataset(frame, until=until)
         with pytest.raises(InputError, match="--time"):
             dataset(BASE, until="2024-06-30")
+
+
+@pytest.mark.parametrize(("name", "time"), [("day", "day"), ("week_no", "week_no"), ("shop", None)])
+def test_sorted_period_numbers_are_the_time(name, time):
+    frame = table().assign(**{name: np.arange(2000) // 10 + 1})
+    assert dataset(frame).roles.time == time
+    assert dataset(frame.sample(frac=1, random_state=0)).roles.time is None
+
+
+def test_most_of_the_rows_are_not_left_out_without_asking():
+    frame = table(6000).assign(day=days(6000))
+    frame.loc[2000:, "y"] = 0
+    with pytest.raises(InputError, match=r"real fall.*--until"):
+        dataset(frame)
+    assert dataset(frame, until="2024-04-29").profile.rows == 2000

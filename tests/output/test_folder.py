@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -26,7 +27,16 @@ def out(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["mkdocs.yml", "results.json", "site/mine.html", "site_src/index.md"]
+    "name",
+    [
+        "mkdocs.yml",
+        "results.json",
+        "site/mine.html",
+        "site_src/index.md",
+        "site/report.html",
+        "site/line.html",
+        "site_src/404.html",
+    ],
 )
 @pytest.mark.parametrize("built_before", [False, True])
 def test_a_file_that_no_build_wrote_is_never_replaced(tmp_path, name, built_before):
@@ -45,6 +55,25 @@ def test_other_files_in_the_folder_are_left_alone(out):
         (out / name).write_text("mine")
     REPORT_TO_SAVE.save(out, title="Again")
     assert (out / "notes.txt").read_text() == (out / "flags.csv").read_text() == "mine"
+
+
+def test_an_error_page_in_the_site_outlives_a_rebuild(out):
+    (out / "site" / "404.html").write_bytes(b"mine")
+    REPORT_TO_SAVE.save(out, title="Again")
+    assert (out / "site" / "404.html").read_bytes() == b"mine"
+
+
+def test_a_new_folder_is_removed_only_once_its_lock_is_free(tmp_path, monkeypatch):
+    remove = shutil.rmtree
+
+    def as_on_windows(folder, **options):
+        if not any(Path(file.path).parent == folder for file in psutil.Process().open_files()):
+            remove(folder, **options)
+
+    monkeypatch.setattr(shutil, "rmtree", as_on_windows)
+    with pytest.raises(KeyError), claim(tmp_path / "new", REPORT):
+        raise KeyError
+    assert not (tmp_path / "new").exists()
 
 
 def test_a_full_disk_leaves_the_previous_report(out, monkeypatch):

@@ -48,3 +48,8 @@ def test_in_a_pipeline_that_hands_on_arrays(classifier):
 def test_other_than_two_labels_are_refused(classifier, y):
     with pytest.raises(InputError, match="exactly two labels"):
         clone(classifier).fit(X, y)
+
+
+def test_a_column_that_arrives_blank_gets_a_warning(classifier):
+    with pytest.warns(UserWarning, match="training range: a"):
+        classifier.predict(table(100).assign(a=np.nan))

@@ -265,7 +265,7 @@ def test_seven_thousand_columns(tmp_path):
 
 def test_a_polars_frame_with_lists_and_records():
     frame = polars.from_pandas(FRAME).with_columns(
-        tags=polars.concat_list("a", "b"), address=polars.struct("kind")
+        tags=polars.concat_list("kind", "kind"), address=polars.struct("kind")
     )
     report = imbalance_report.analyse(frame, "y", jobs=1)
     assert report.results.data.columns_set_aside == {"tags": "nested", "address": "nested"}

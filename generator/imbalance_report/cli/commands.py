@@ -175,6 +175,8 @@ def render(folder: Path, show: bool, **flags: Any) -> None:
 @click.option("--remote", default="origin", help="A git remote or its address. Default: origin.")
 @click.option("--branch", default="gh-pages", help="The branch Pages serves. Default: gh-pages.")
 @click.option("--remove", multiple=True, metavar="NAME", help="Take this report down. Repeatable.")
+@click.option("--as", "rename", metavar="NAME", help="Its name there. Default: the folder's.")
+@click.option("--replace", is_flag=True, help="Replace a different or edited report of that name.")
 @click.option("--to", type=PATH, help="Publish into this folder instead, for any static host.")
 @click.option("--dry-run", is_flag=True, help="List what would change, and change nothing.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
@@ -183,20 +185,22 @@ def publish(
     remote: str,
     branch: str,
     remove: tuple[str, ...],
+    rename: str | None,
+    replace: bool,
     to: Path | None,
     dry_run: bool,
     yes: bool,
 ) -> None:
     """Put reports on GitHub Pages, under one index page."""
     from ..output.branch import open_branch
-    from ..output.catalogue import Request
     from ..output.directory import open_folder
+    from ..output.publication import Request
     from .terminal import say, show_change
 
-    request = Request.of(folders, remove)
+    request = Request.of(folders, remove, rename, replace)
     with open_folder(to) if to else open_branch(remote, branch) as host:
         change = request.plan(host)
-        show_change(change, host, public=not to)
+        show_change(request, change, host, public=not to)
         if dry_run:
             say("Dry run: nothing was changed.")
             return

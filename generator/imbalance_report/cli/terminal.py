@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from ..output.catalogue import Change, Host
+from ..output.publication import Change, Host, Request
 from ..report.text.sentences import Words
 from ..results import Results
 from ..workflow import Built
@@ -109,12 +109,23 @@ def _hints(results: Results) -> Iterator[str]:
     validation, given = results.validation, results.run.options
     if validation.group and "group" not in given:
         yield f"Rows with the same {validation.group} stay together. For a category: --no-group."
+    for driver in results.drivers[:1]:
+        others = sum(each.rows for each in driver.bins if each.kind == "other")
+        if others > results.data.rows / 2 and not validation.group:
+            yield f"If each {driver.column} is one firm, machine or person, name it with --group."
+    if len(results.data.other_labels) > 1:
+        yield "If a label that was counted as the rest means 'not known yet': --unknown."
     if validation.time:
         other = " If that is not when the cases arose (a sign-up date, say): --time or --no-time."
         yield f"Tested from past to future by {validation.time}." + other * ("time" not in given)
+    if veiled := [name for name, bins in results.tables if any(b.kind == "stand_in" for b in bins)]:
+        names = _listed(list(dict.fromkeys(veiled)))
+        yield f"Shown under stand-ins, as they may identify people: {names}. If not: --public."
     for finding in results.findings:
         if finding.code == "too_recent" and "until" not in given:
-            yield "The rate falls to nothing in the latest rows. To say where to stop: --until."
+            periods = results.timeline.periods if results.timeline else []
+            last = f"after {Words(results).moment(periods[-1].end)}" if periods else "at the end"
+            yield f"Rows {last} are left out, as the rate falls to nothing. To keep them: --until."
         if finding.code == "values_set_aside":
             hidden = _listed(finding.columns)
             yield f"A value that gives the answer away was hidden in {hidden}. To use it: --keep."
@@ -139,26 +150,28 @@ def _about_the_flags(results: Results, rows: int) -> Iterator[str]:
 def show_verdict(results: Results, out: Path) -> None:
     words = Words(results)
     say(f"\n{words.headline()}")
-    for finding in results.findings:
-        if finding.severity == "serious" and finding.code != results.advice.reason:
-            say(f"  ! {words.finding(finding).title}")
+    for finding in results.serious_warnings:
+        say(f"  ! {words.finding(finding).title}")
     if results.rescaled:
         say("  ! The capacity was not tested in batches of this volume. Build again to do that.")
     say(f"\nReport: {out / 'site' / 'index.html'}")
 
 
-def show_change(change: Change, host: Host, public: bool) -> None:
+def show_change(request: Request, change: Change, host: Host, public: bool) -> None:
     say(f"To {host.name}:")
     for name, listing in change.listings.items():
         files = [path for path in change.write if path.startswith(f"{name}/")]
         size = sum(len(change.write[path]) for path in files)
         say(f"  {name}/ ({len(files)} files, {size / 1e6:.1f} MB): {listing.title}")
         say(f"      {listing.headline}")
+        if earlier := change.replaced.get(name):
+            say(f"      Replaces {earlier.title} ({earlier.date}): {earlier.headline}")
+        say(f"      Values will be public from: {', '.join(request.reports[name].public_columns)}.")
     for name in change.removed:
         say(f"  {name}/ is taken down.")
     say(f"  {change.index_name} lists the reports.")
     if change.index_name != "index.html":
-        say("  The index.html that is already there is not ours, and stays as it is.")
+        say("  The home page that is already there is not ours, and stays as it is.")
     if public:
         say("GitHub Pages sites are public, even when the repository is private.")
         say("Whatever is published stays in the branch's history after it is taken down.")

@@ -56,14 +56,16 @@ def with_blanks_filled(
         blank[side].mean() > MOSTLY_BLANK > blank[~side].mean() for side in (rare, ~rare)
     ):
         raise _known_afterwards(name, "is blank for one outcome and filled in for the other")
-    if blank.sum() <= max(FEW_BLANKS * len(blank), 1):
-        wrong &= ~blank
-    if wrong.any():
-        place = int(wrong.argmax())
-        found = repr(texts.iloc[place]) if texts.iloc[place] else "nothing"
+    if blank.sum() > max(FEW_BLANKS * len(blank), 1):
         raise InputError(
-            f"Cost column {name!r} has {found} in row {texts.index[place]} of {table.name}. "
-            f"Give costs of zero or more, with at most {FEW_BLANKS:.0%} of them blank."
+            f"Cost column {name!r} is blank in {blank.sum():,} rows of {table.name}, from row "
+            f"{texts.index[blank][0]}. Fill them in: at most {FEW_BLANKS:.0%} may be blank."
+        )
+    if (wrong := wrong & ~blank).any():
+        place = int(wrong.argmax())
+        raise InputError(
+            f"Cost column {name!r} has {texts.iloc[place]!r} in row {texts.index[place]} of "
+            f"{table.name}. Give costs of zero or more."
         )
     return (
         replace(column, values=np.where(blank, typical, column.values)),

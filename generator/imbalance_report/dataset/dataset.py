@@ -26,6 +26,8 @@ from .time import last_moment, outcomes_known_until
 
 # The customary bands, each with the imbalance ratio above which it starts.
 BANDS: dict[Band, float] = {"severe": 100, "imbalanced": 10, "mild": 1.5}
+# More rows than this are not left out without asking.
+MOST_TOO_RECENT = 0.6
 # From here on, floats cannot tell long IDs apart.
 LONG_ID = 1e15
 
@@ -42,6 +44,12 @@ class Dataset:
     score_type: ScoreType | None
     scores: Array | None
     segments: list[str]
+    # The columns that the user vouches for as identifying nobody.
+    public: frozenset[str]
+
+    def is_private(self, name: str) -> bool:
+        about_whom = self.roles.set_aside.get(name) in ("identifier", "free_text", "group")
+        return name not in self.public and (about_whom or is_personal(self.columns[name]))
 
     @property
     def cases(self) -> Cases:
@@ -57,6 +65,7 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     settings.check_column_names(table.frame.columns)
     given = _given_roles(table, settings, name)
     segments = [table.column(each, "--segment") for each in dict.fromkeys(settings.segment)]
+    public = frozenset(table.column(each, "--public") for each in settings.public)
     cells = table.frame[name]
     target = read_target(cells, settings.positive, settings.blank_means_no, settings.unknown)
     rare = target.rare[target.known]
@@ -92,7 +101,7 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     features = layout.features(columns | masked, len(rare))
     profile = _profile(source, table, settings, name, target, rare, columns, roles)
     return Dataset(
-        profile, rare, columns, roles, layout, features, costs, score_type, scores, segments
+        profile, rare, columns, roles, layout, features, costs, score_type, scores, segments, public
     )
 
 
@@ -106,6 +115,12 @@ def _too_recent(columns: dict[str, Column], roles: Roles, rare: Array, until: st
         raise InputError(f"--time: column {roles.time!r} must hold dates or numbers.")
     last = last_moment(until, time) if until else outcomes_known_until(time.values, rare)
     recent: Array = time.values > (np.inf if last is None else last)
+    if not until and recent.mean() > MOST_TOO_RECENT:
+        raise InputError(
+            f"The rate falls to nothing over the last {recent.mean():.0%} of the rows by "
+            f"{roles.time!r}, which is either a real fall or outcomes that are not known yet. "
+            "Give the last time whose outcomes are known as --until."
+        )
     if len(np.unique(rare[~recent])) < 2:
         raise InputError(f"--until: up to {until}, the rows do not have both outcomes. Go later.")
     return recent
@@ -192,10 +207,9 @@ def _check_roles(
             + " columns that describe each case, or audit a model with --scores."
         )
     for name in segments:
-        naming = roles.set_aside.get(name) in ("identifier", "free_text")
-        if naming or is_personal(columns[name]):
+        if name in roles.row_ids or roles.set_aside.get(name) == "free_text":
             raise InputError(
-                f"--segment: column {name!r} identifies people or rows, and a report is public. "
+                f"--segment: column {name!r} differs from row to row, and a report is public. "
                 "Give a column of broad groups, such as a region."
             )
 

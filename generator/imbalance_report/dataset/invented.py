@@ -12,10 +12,14 @@ from .row_ids import is_whole
 
 # Enough columns, rows to search among, rows to test and neighbours of each.
 MOST_COLUMNS, MOST_ROWS, TESTED_ROWS, NEIGHBOURS = 30, 20_000, 200, 20
-# How far from straight a line may be, in radians: for a file saved with few digits, or with all.
-STRAIGHT = (1e-2, 1e-3, 1e-4)
-# This share of the rare rows, and that many, must be on lines, that many times as often as others.
-INVENTED_SHARE, FEWEST_INVENTED, TIMES_THE_REST = 0.15, 15, 5
+# How far from straight a line may be, in radians, from whole numbers down to all digits. With each,
+# how many times as often as the others the rare rows must be on one: loose lines come by chance.
+STRAIGHT = {0.2: 20, 0.1: 20, 3e-2: 20, 1e-2: 5, 1e-3: 5, 1e-4: 5}
+# In few columns, real rows often lie on loose lines.
+LOOSE, COLUMNS_FOR_LOOSE = 1e-2, 4
+# This share of the rare rows, and that many, must be on lines.
+INVENTED_SHARE, FEWEST_INVENTED = 0.15, 15
+MOST_BLANK = 0.1
 # Real rows can share one line, as where a fraud empties the account. SMOTE's point every way.
 PARALLEL = 0.9
 
@@ -24,6 +28,8 @@ def refuse_invented_rows(columns: Collection[Column], rare: Array) -> None:
     numbers = [c for c in columns if c.type.kind == "number" and c.levels >= MEASUREMENT_VALUES]
     sides = [np.flatnonzero(side) for side in (rare, ~rare)]
     sides = [rows[:: len(rows) // MOST_ROWS + 1] for rows in sides]
+    # SMOTE takes no blanks, and the common rows must have the same columns to compare with.
+    numbers = [c for c in numbers if max(np.isnan(c.values[r]).mean() for r in sides) < MOST_BLANK]
     # Whole numbers were cut back to whole, and so are off the line, unless there are no others.
     exact = [c for c in numbers[: 10 * MOST_COLUMNS] if not is_whole(c.values[sides[0]])]
     numbers = (exact if len(exact) > 1 else numbers)[:MOST_COLUMNS]
@@ -32,11 +38,12 @@ def refuse_invented_rows(columns: Collection[Column], rare: Array) -> None:
     (bends, lines), (others, _) = (
         _straightest(np.column_stack([c.values[rows] for c in numbers])) for rows in sides
     )
-    for straight in STRAIGHT:
+    for straight, times in STRAIGHT.items():
         on_lines = bends < straight
         enough = on_lines.sum() >= max(INVENTED_SHARE * len(bends), FEWEST_INVENTED)
-        ordinary = (others < straight).sum() / max(len(others), 1)
-        enough = enough and on_lines.mean() > TIMES_THE_REST * ordinary
+        ordinary = (others < straight).mean() if len(others) else 1
+        enough = enough and on_lines.mean() > times * ordinary
+        enough = enough and (straight <= LOOSE or len(numbers) >= COLUMNS_FOR_LOOSE)
         if enough and np.median(abs(lines[on_lines] @ lines[on_lines].T)) < PARALLEL:
             raise InputError(
                 f"At least {on_lines.mean():.0%} of the rare rows lie on a straight line between "

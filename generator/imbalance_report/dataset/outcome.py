@@ -19,6 +19,7 @@ CLEARLY_RARER = 0.35
 AFFIRMATIVE = YES | {"positive", "pos"}
 NOT_KNOWN = (
     r"unk(n|nown)?|not[ _-](known|checked|inspected|reviewed|labell?ed)|pending|missing|tbd|"
+    r"(under|in)[ _-](review|investigation)|awaiting.*|"
     r"un(determined|labell?ed|checked|inspected|reviewed|verified)|sconosciuto|bilinmiyor|unbekannt"
 )
 
@@ -127,7 +128,8 @@ def _positive_key(name: object, labels: pd.DataFrame, positive: str | None) -> s
             listed = ", ".join(f"{t!r} ({n:,})" for t, n in labels.head(20).to_numpy())
             raise InputError(
                 f"Column {name!r} has {len(keys)} labels: {listed}. "
-                "Name the rare one with --positive; the others then count as the rest."
+                "Name the rare one with --positive; the others then count as the rest. Set aside "
+                "any that means 'not known yet' with --unknown."
             )
         if len(keys) == 1 or labels["rows"].min() < CLEARLY_RARER * labels["rows"].sum():
             return keys[-1]

@@ -1,21 +1,33 @@
-"""Columns whose values name someone, and so must not be published."""
+"""Columns whose values could identify someone. In doubt they do, and `--public` overrules it."""
 
+import re
+from functools import cache
+from importlib import import_module
+
+import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..tables import names
 from ..tables.columns import Column
 
 # With fewer levels than this, even a column called "shop ID" is an ordinary category.
 MANY_LEVELS = 50
-# With fewer, a column called "customer" holds kinds of customer.
+# With fewer, a column called "customer" holds kinds of customer, and "Credit Card" is no name.
 FEWEST_PEOPLE = 12
 # Enough labels to show what a column's look like.
 SAMPLED_LABELS = 500
-# Labels of five words or more, on average, are sentences.
-PROSE_SPACES = 4
-# The shares of the labels that must look like codes, or like full names, for all to be taken so.
-MOSTLY_CODES, MOSTLY_NAMES = 0.5, 0.8
-FULL_NAME = r"[A-ZÀ-Ý][^ A-Z]+( [A-ZÀ-Ý][^ A-Z]+){1,2}"
+# Labels of five words or more, on average, are sentences. So is any of eight.
+PROSE_SPACES, SENTENCE_SPACES = 4, 7
+# The shares of the labels that must have a look for the whole column to be taken so.
+SOME, MOST, NEARLY_ALL = 0.2, 0.5, 0.8
+EMAIL = r"\S@\S+\.\w"
+IP_ADDRESS = r"(?:^|[^\d.])(?:\d{1,3}\.){3}\d{1,3}|(?i:[\da-f]{1,4}:){4}|(?i:[\da-f])::"
+# A phone, card or account number, unlike a price band.
+LONG_NUMBER, BAND = r"\d(?:[ ()./-]{0,2}\d){8}", r"\D*[\d.,]+0\s?-\s?[\d.,]+[09]\D*"
+LONG_CODE = 1e8
+# Those whose common names are known. Others' names are found by their shape alone.
+PEOPLES = "en_US en_GB en_IN it_IT tr_TR de_DE fr_FR es_ES pt_BR nl_NL pl_PL sv_SE".split()  # noqa: SIM905
 
 
 def _sample(column: Column) -> pd.Series:
@@ -24,7 +36,7 @@ def _sample(column: Column) -> pd.Series:
 
 
 def has_addresses(column: Column) -> bool:
-    return bool(_sample(column).str.contains(r"\S@\S+\.\w").any())
+    return bool(_sample(column).str.contains(EMAIL).any())
 
 
 def is_prose(column: Column) -> bool:
@@ -32,13 +44,57 @@ def is_prose(column: Column) -> bool:
 
 
 def is_personal(column: Column) -> bool:
-    name, labelled = column.type.name, column.type.kind == "category"
-    if has_addresses(column) or (labelled and names.says_name(name)):
+    name, many = column.type.name, column.levels >= FEWEST_PEOPLE
+    labelled = names.says_id(name) or (names.says_name(name) and column.levels > 2)
+    if names.says_person(name) and (many or labelled):
         return True
-    if names.says_person(name) and (column.levels >= FEWEST_PEOPLE or names.says_id(name)):
+    if column.levels >= MANY_LEVELS and names.says_id(name):
         return True
-    if column.levels < MANY_LEVELS:
-        return False
-    coded = _sample(column).str.contains(r"\d{3}").mean() > MOSTLY_CODES
-    full_names = _sample(column).str.fullmatch(FULL_NAME).mean() > MOSTLY_NAMES
-    return bool(names.says_id(name) or coded or full_names or is_prose(column))
+    if column.type.kind != "category":
+        repeats = column.type.kind == "number" and 2 * column.levels < len(column.values)
+        return repeats and _are_long_codes(column.values[~np.isnan(column.values)])
+    labels = _sample(column)
+    numbered = labels.str.contains(LONG_NUMBER) & ~labels.str.fullmatch(BAND)
+    coded = column.levels >= MANY_LEVELS and labels.str.contains(r"\d{3}").mean() > MOST
+    written = is_prose(column) or (labels.str.count(" ") >= SENTENCE_SPACES).mean() >= SOME
+    return bool(
+        pd.Series(column.type.labels, dtype="str").str.contains(f"{EMAIL}|{IP_ADDRESS}").any()
+        or numbered.mean() >= SOME
+        or coded
+        or written
+        or (many and names.says_name(name))
+        or _names_people(labels.tolist(), many)
+    )
+
+
+def _are_long_codes(values: Array) -> bool:
+    """Large amounts that repeat are round."""
+    long = (values >= LONG_CODE) & (values % 1 == 0) & (values % 100 > 0)
+    return bool(long.sum() > MOST * len(values))
+
+
+def _names_people(labels: list[str], many: bool) -> bool:
+    def share(found: list[bool]) -> float:
+        return sum(found) / len(found) if sum(found) > 1 else 0
+
+    spaced = [label.split() for label in labels]
+    capitalised = [1 < len(w) < 5 and w[0][0].isupper() and w[-1][0].isupper() for w in spaced]
+    if many and share(capitalised) >= NEARLY_ALL:
+        return True
+    given, family = _common_names()
+    lower = [set(re.findall(r"[^\W\d_]{3,}", label.lower())) for label in labels]
+    full = [any(each - {word} & family for word in each & given) for each in lower]
+    several = len(given & set().union(*lower)) > 1
+    return (
+        share(full) >= SOME
+        or (several and share([bool(each & given) for each in lower]) > MOST)
+        or (many and share([bool(each & family) for each in lower]) > MOST)
+    )
+
+
+@cache
+def _common_names() -> tuple[set[str], set[str]]:
+    """Given names, and family names."""
+    lists = [import_module(f"faker.providers.person.{each}").Provider for each in PEOPLES]
+    given = {name.lower() for each in lists for name in each.first_names}
+    return given, {name.lower() for each in lists for name in each.last_names}

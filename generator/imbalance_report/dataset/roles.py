@@ -13,7 +13,7 @@ from .groups import repeated_ids
 from .leaks import LeakTest
 from .personal import FEWEST_PEOPLE
 from .row_ids import is_whole, uselessness
-from .time import evident_time
+from .time import counts_periods, evident_time
 
 # With fewer rows a level, a model could only memorise.
 ROWS_PER_USEFUL_LEVEL = 5
@@ -77,6 +77,7 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
         for name, column in columns.items()
         if aside.get(name, "dropped") in ("dropped", "identifier")
         and (not useless[name] or column.levels < UNREPEATED * (column.codes >= 0).sum())
+        and not (given.find_time and counts_periods(column))
     }
     ids = repeated_ids(could_group, rare)
     complete = [each.name for each in ids if (columns[each.name].codes < 0).mean() < MOST_BLANK]

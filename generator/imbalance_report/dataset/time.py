@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..tables import names
 from ..tables.columns import Column
 from .features import DAY
-from .row_ids import is_whole
+from .row_ids import is_evenly_spread, is_whole
 
 # A past to learn from, and two later periods to compare.
 FEWEST_DATES = 3
@@ -89,7 +89,17 @@ def _counts_time(name: str, column: Column, group: Column | None) -> bool:
         evident = (in_order or panel) and _span(values) < LONGEST_SPAN
         return is_whole(values) and bool(evident or names.says_year(name))
     numbered = column.levels >= DAY_NUMBERS and low >= FIRST_DAY_NUMBER
-    return numbered and names.says_calendar_date(name) and is_whole(values)
+    dated = numbered and names.says_calendar_date(name) and is_whole(values)
+    return dated or counts_periods(column)
+
+
+def counts_periods(column: Column) -> bool:
+    """Days or weeks since the start, in order. Only the name tells them from a sorted code."""
+    many = column.type.kind == "number" and column.levels >= DAY_NUMBERS
+    if not (many and names.says_period(column.type.name)):
+        return False
+    values = column.values
+    return bool((np.diff(values) >= 0).all()) and is_whole(values) and is_evenly_spread(values)
 
 
 def last_moment(until: str, column: Column) -> float:

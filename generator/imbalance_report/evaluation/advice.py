@@ -1,7 +1,8 @@
 """Weigh the scorers and the no-model rules, and say what to do. Nothing else gives advice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from ..results import (
 )
 from .contenders import Contenders
 from .cost_evaluator import whole_counts
+from .disclosure import Pools
 from .evaluator import Contender, Evaluator, Graded
 
 # Where no common row is flagged, three could be (the rule of three). In a list with room for
@@ -62,6 +64,16 @@ class Contest:
 
     contenders: Contenders
     evaluator: Evaluator
+
+    @classmethod
+    def discreet(cls, contenders: Contenders, evaluator: Evaluator) -> Self:
+        """With costs by row pooled, so that the leading rules' totals stay exact if they can."""
+        plain = cls(contenders, evaluator)
+        if not evaluator.costs.per_row:
+            return plain
+        rules = plain.choice.graded, plain.model, plain.as_used, plain.own, plain.amounts
+        exact = [evaluator.rare, *(rule.flags for rule in rules if rule)]
+        return cls(contenders, replace(evaluator, pools=Pools.of(evaluator.costs, exact)))
 
     @cached_property
     def model(self) -> Graded:

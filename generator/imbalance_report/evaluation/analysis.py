@@ -54,7 +54,7 @@ def analyse(
     with threadpool_limits(1):
         evaluator = Evaluator.prepare(dataset, experiment, settings)
         contenders = Contenders.gather(dataset, predictions, settings.scores_cutoff, evaluator)
-        contest = Contest(contenders, evaluator)
+        contest = Contest.discreet(contenders, evaluator)
         results = _evaluate(dataset, settings, predictions, contest, run)
     return Analysis(results, contest, reused)
 

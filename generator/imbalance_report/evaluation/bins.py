@@ -1,4 +1,4 @@
-"""A column's values in groups, each large enough to publish."""
+"""A column's values in groups: its levels, or ranges."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Array
 from ..dataset.features import DAY
-from ..dataset.personal import is_personal
 from ..models.stacker import reweigh
 from ..results import SMALLEST_GROUP, Bin, Unit
 from ..tables.columns import Column
@@ -48,12 +47,24 @@ class Binning:
                 shapes.append(
                     {"kind": "value", "low": inside[0]} if len(inside) == 1 else whole_range
                 )
-        of_row = np.full(len(values), len(shapes) + 1)
-        of_row[known] = places
-        binning = cls([*shapes, {"kind": "other"}, {"kind": "missing"}], of_row)
+        # One range without ends says nothing, so its rows are the others.
         unbounded = shapes == [{"kind": "range", "low": None, "high": None}]
-        hidden = unbounded or is_personal(column)
-        return binning.keeping(np.flatnonzero(binning.named & (not hidden)))
+        return cls._of_known([] if unbounded else shapes, places, known)
+
+    @classmethod
+    def of_stand_ins(cls, column: Column, values: Array) -> Self:
+        """Levels are numbered from the commonest in the whole column, so all tables agree."""
+        known = ~np.isnan(values)
+        levels, sizes = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+        ranks = np.argsort(np.argsort(-sizes, kind="stable"))
+        shapes: list[Shape] = [{"kind": "stand_in", "label": f"{n + 1}"} for n in range(len(ranks))]
+        return cls._of_known(shapes, ranks[levels.searchsorted(values[known])], known)
+
+    @classmethod
+    def _of_known(cls, shapes: list[Shape], places: Array, known: Array) -> Self:
+        of_row = np.full(len(known), len(shapes) + 1)
+        of_row[known] = places
+        return cls([*shapes, {"kind": "other"}, {"kind": "missing"}], of_row)
 
     @property
     def sizes(self) -> Array:
@@ -61,10 +72,8 @@ class Binning:
 
     @property
     def named(self) -> Array:
-        """Which bins may be shown by their value."""
-        named: Array = self.sizes >= SMALLEST_GROUP
-        named[OTHER:] = False
-        return named
+        """The places of the bins that have a value or a stand-in."""
+        return np.arange(len(self.shapes[:OTHER]))
 
     def keeping(self, chosen: Array) -> Self:
         """These bins, in this order. The rest join the others."""

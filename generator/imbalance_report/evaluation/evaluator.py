@@ -18,6 +18,7 @@ from ..validation.experiment import Experiment
 from . import metrics
 from .bootstrap import Bootstrap
 from .cost_evaluator import CostEvaluator, Draws
+from .disclosure import Pools
 
 # Cases come in waves, so stretches of time are resampled too, if there are enough to resample.
 TIME_BLOCKS, FEWEST_TIME_BLOCKS = 40, 10
@@ -55,6 +56,8 @@ class Evaluator:
     # The rows in the order in which they come in.
     arrival: Array
     bootstraps: list[Bootstrap]
+    # Rules see each row's own amounts, and figures only the pooled ones.
+    pools: Pools | None = None
 
     @classmethod
     def prepare(cls, dataset: Dataset, experiment: Experiment, settings: Settings) -> Self:
@@ -120,7 +123,8 @@ class Evaluator:
         if self.batch_size and self.batch_size == self.volume:
             # Acting at random gets the same whole places in each batch as the model does.
             reach = np.floor(round(reach * self.batch_size, 6)) / self.batch_size or reach
-        return CostEvaluator(self.rare, self.costs, weight, float(reach), self.bootstraps)
+        costs = self.pools.apply(self.costs) if self.pools else self.costs
+        return CostEvaluator(self.rare, costs, weight, float(reach), self.bootstraps)
 
     def caseload(self, risks: Array) -> Caseload:
         return Caseload(risks, self.costs, self.batches)

@@ -8,7 +8,7 @@ from ..models.scorers import Blend
 from ..models.stacker import LogOdds
 from ..results import Bin, Driver, Reliance, Unit
 from ..validation.predictions import Predictions
-from .bins import Binning
+from . import disclosure
 from .contenders import SKILL
 from .evaluator import Evaluator
 from .metrics import ThresholdCurve, standard_errors_above_chance
@@ -63,12 +63,12 @@ def _rates(dataset: Dataset, name: str, weight: float) -> tuple[Unit | None, lis
     views = []
     for unit in [each.unit for each in layout.measures if each.column == name] or [None]:
         values = measure(dataset.columns, name, unit, layout.time)
-        binning = Binning.of(column, values, unit, MOST_BINS)
+        binning = disclosure.groups(dataset, name, values, unit, MOST_BINS)
         sizes = binning.sizes
         excess = np.bincount(binning.of_row, rare, len(sizes)) - sizes * rare.mean()
-        if column.type.kind == "category":
+        if column.type.kind == "category" or len(binning.named) > MOST_BINS:
             # The levels that move the most cases either way, riskiest first.
-            named = np.flatnonzero(binning.named)
+            named = binning.named
             telling = named[np.argsort(-abs(excess[named]), kind="stable")[:MOST_BINS]]
             riskiest = np.argsort(-excess[telling] / sizes[telling], kind="stable")
             binning = binning.keeping(telling[riskiest])

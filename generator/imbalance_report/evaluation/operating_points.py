@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..results import SMALLEST_GROUP, OperatingPoint
+from ..results import OperatingPoint
 from .contenders import Contenders
 from .evaluator import Evaluator
 
@@ -46,7 +46,6 @@ def operating_points(contenders: Contenders, flags: Array, evaluator: Evaluator)
     caught, alarms = running(rare), running(~rare)
     miss, catch = running(rare * costs.miss), running(rare * costs.catch)
     alarm_cost = running(~rare * costs.false_alarm) * weight
-    kept = _discreet(caught, alarms, recommended) if costs.per_row else list(range(len(ends)))
     audited = contenders.audited if cutoff is not None else None
     scores = audited.scores_at(places) if audited else [None] * len(places)
     return {
@@ -60,22 +59,8 @@ def operating_points(contenders: Contenders, flags: Array, evaluator: Evaluator)
                 false_alarm_cost=alarm_cost[i],
                 score=scores[i],
             )
-            for i in kept
+            for i in range(len(ends))
         ],
         "stops_by": "share" if cutoff is None else "risk",
-        "recommended_stop": kept.index(recommended),
+        "recommended_stop": recommended,
     }
-
-
-def _discreet(caught: Array, alarms: Array, recommended: int) -> list[int]:
-    """Stops far enough apart that no step between two of them shows a few people's amounts."""
-
-    def apart(i: int, j: int) -> bool:
-        return not any(0 < count[j] - count[i] < SMALLEST_GROUP for count in (caught, alarms))
-
-    kept, last = [0], len(caught) - 1
-    for i in range(1, last + 1):
-        following = recommended if i < recommended else last
-        if i in (following, recommended) or (apart(kept[-1], i) and apart(i, following)):
-            kept.append(i)
-    return kept

@@ -25,7 +25,7 @@ def describe_run(settings: Settings) -> Run:
 
 
 def describe_costs(dataset: Dataset, settings: Settings, evaluator: Evaluator) -> Prices:
-    rare, costs, sources = evaluator.rare, evaluator.costs, dataset.costs
+    rare, costs, sources = evaluator.rare, evaluator.pricing.costs, dataset.costs
 
     def price(source: float | str, amounts: Array, rows: Array) -> Price:
         if isinstance(source, str):

@@ -10,6 +10,7 @@ from ..arrays import Array
 from ..dataset.dataset import Dataset
 from ..results import Interval, Segment, SegmentMetrics, Unit
 from ..validation.sample_size import design_effect
+from . import disclosure
 from .bins import OTHER, Binning
 from .evaluator import Evaluator
 from .metrics import wilson
@@ -83,13 +84,13 @@ def segment(name: str, dataset: Dataset, flags: Array, evaluator: Evaluator) -> 
             "false_alarm_rate": Errors.count(binning, ~rare, flags, groups),
         }
 
-    every = Binning.of(column, column.values[rows], unit, MOST_GROUPS)
+    every = disclosure.groups(dataset, name, column.values[rows], unit, MOST_GROUPS)
     tested = errors(every)
     chances = {measure: _chance_of_plain_gap(measure, each) for measure, each in tested.items()}
     bar = FALSE_FINDINGS / (len(tested) * int(np.count_nonzero(every.sizes)))
     least_chance = np.minimum(*chances.values())
 
-    named = np.flatnonzero(every.named)
+    named = every.named
     clear = np.where(least_chance < FALSE_FINDINGS, least_chance, 1)
     kept = np.sort(named[np.lexsort((-every.sizes[named], clear[named]))][:MOST_GROUPS])
     shown = every.keeping(kept)

@@ -1,77 +1,49 @@
-"""A branch on a git remote as the place to publish.
+"""A branch on a git remote as the place to publish."""
 
-The work happens in a scratch repository that borrows the user's git configuration, so their
-working tree, index, branches and objects are never touched.
-"""
-
-import os
-import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import InputError
-from .catalogue import Change, Request
+from .git import Done, Scratch, ask, git, without_password
+from .github import pages_address
+from .publication import Change, Request
 
 # A branch that moves this often in a row is too busy to publish to now.
 ATTEMPTS = 5
-NEW = "refs/heads/published"
-# What decides who we are and how the remote is reached. The rest would not suit a scratch copy.
-BORROWED = r"^(user|credential|http|url|ssh|gpg)\.|^core\.(sshcommand|askpass)$"
-LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
-
-
-def _git(
-    *arguments: str, send: bytes = b"", env: dict[str, str] | None = None
-) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run(["git", *arguments], input=send, capture_output=True, env=env)
-
-
-def _text(*arguments: str) -> str:
-    return os.fsdecode(_git(*arguments).stdout).strip()
-
-
-def _without_password(text: str) -> str:
-    return re.sub(r"(?<=://)[^/@\s]*@", "", text)
+DRAFT = "refs/heads/draft"
+HASHES = {40: "sha1", 64: "sha256"}
 
 
 class Branch:
-    def __init__(self, url: str, branch: str, scratch: str) -> None:
+    def __init__(self, url: str, known_as: str, branch: str, scratch: Scratch) -> None:
         self.url, self.ref, self.scratch = url, f"refs/heads/{branch}", scratch
-        self.name = f"branch {branch} of {_without_password(url)}"
-        self.env = {name: value for name, value in os.environ.items() if name not in LOCATING}
-        local = _text("config", "--local", "--includes", "-z", "--get-regexp", BORROWED)
-        count = int(self.env.get("GIT_CONFIG_COUNT", 0))
-        for entry in filter(None, local.split("\0")):
-            key, valued, value = entry.partition("\n")
-            self.env[f"GIT_CONFIG_KEY_{count}"] = key
-            self.env[f"GIT_CONFIG_VALUE_{count}"] = value if valued else "true"
-            count += 1
-        self.env["GIT_CONFIG_COUNT"] = str(count)
-        self.run("init", "--bare", "--quiet")
+        self.name = f"branch {branch} of {without_password(url)}"
+        self.run("init", "--bare", "--quiet", f"--object-format={self._hash()}")
         self.tip = self.fetch()
         domain = self.read("CNAME").decode(errors="replace") if "CNAME" in self.paths() else ""
-        self.address = pages_address(url, domain.strip())
+        self.address = pages_address(url, domain.strip()) or pages_address(known_as, "")
 
-    def attempt(self, *arguments: str, send: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        return _git("--git-dir", self.scratch, *arguments, send=send, env=self.env)
+    def _hash(self) -> str:
+        """The remote's, whatever new repositories get. An empty one shows it only if local."""
+        if heads := self.run("ls-remote", "--heads", "--", self.url).split():
+            return HASHES[len(heads[0])]
+        local = Path(self.url).is_dir()
+        return (local and ask("-C", self.url, "rev-parse", "--show-object-format")) or "sha1"
 
     def run(self, *arguments: str, send: bytes = b"") -> bytes:
-        done = self.attempt(*arguments, send=send)
-        if done.returncode:
-            raise self._failure(f"git {arguments[0]} failed", done)
-        return done.stdout
+        return self._checked(f"git {arguments[0]} failed", self.scratch.git(*arguments, send=send))
 
-    def _failure(self, what: str, done: subprocess.CompletedProcess[bytes]) -> InputError:
-        lines = [line.strip() for line in done.stderr.decode(errors="replace").splitlines()]
-        said = " ".join(
-            [line for line in lines if line and not line.startswith(("To ", "hint"))][:2]
-        )
-        return InputError(
-            f"{what} for {self.name}: {_without_password(said)}\n"
+    def _checked(self, what: str, done: Done) -> bytes:
+        if not done.returncode:
+            return done.stdout
+        lines = without_password(done.stderr.decode(errors="replace")).splitlines()
+        said = (line.strip().removeprefix("remote:").strip() for line in lines)
+        reason = "".join(f"\n  {s}" for s in said if s and not s.startswith(("To ", "hint")))
+        raise InputError(
+            f"{what} for {self.name}:{reason}\n"
             "Nothing was published. Check the remote's address, your access and the branch's rules."
         )
 
@@ -91,11 +63,15 @@ class Branch:
     def apply(self, change: Change, request: Request) -> None:
         """Never by force: if someone moves the branch first, the change is planned on their tip."""
         for _ in range(ATTEMPTS):
-            self._commit(change)
-            if self.tip and not self.run("diff-tree", "--name-only", self.tip, NEW):
+            self._draft(change)
+            if self.tip and not self.run("diff-tree", "--name-only", self.tip, DRAFT):
                 return
-            pushed = self.attempt(
-                "push", "--quiet", "--no-verify", "--", self.url, f"{NEW}:{self.ref}"
+            done = [f"Publish {name}" for name in change.listings]
+            done += [f"Take down {name}" for name in change.removed]
+            made = self.scratch.commit(f"{DRAFT}^{{tree}}", self.tip, "; ".join(done) + "\n")
+            commit = self._checked("The commit failed", made).decode().strip()
+            pushed = self.scratch.git(
+                "push", "--quiet", "--no-verify", "--", self.url, f"{commit}:{self.ref}"
             )
             if not pushed.returncode:
                 return
@@ -103,48 +79,32 @@ class Branch:
             if self.tip == before:
                 break
             change = request.plan(self)
-        raise self._failure("The push was refused", pushed)
+        self._checked("The push was refused", pushed)
 
-    def _commit(self, change: Change) -> None:
-        def data(content: bytes) -> bytes:
-            return b"data %d\n%s\n" % (len(content), content)
+    def _draft(self, change: Change) -> None:
+        """The new tree, in one call. Its commit is only a carrier, as it cannot be signed."""
 
         def quoted(path: str) -> bytes:
             return b'"%s"' % path.encode(errors="surrogateescape").replace(b'"', b'\\"')
 
-        identity = self.attempt("var", "GIT_COMMITTER_IDENT").stdout.strip()
-        who = identity.rpartition(b">")[0] + b">" if identity else b"imbalance-report <>"
-        done = [f"Publish {name}" for name in change.listings]
-        done += [f"Take down {name}" for name in change.removed]
-        stream = [b"commit %s\ncommitter %s now\n" % (NEW.encode(), who)]
-        stream += [data("; ".join(done).encode(errors="replace"))]
+        stream = [b"commit %s\ncommitter draft <> now\ndata 0\n" % DRAFT.encode()]
         stream += [b"from %s\n" % self.tip.encode()] if self.tip else []
         stream += [b"D %s\n" % quoted(path) for path in change.delete]
-        stream += [b"M 644 inline %s\n%s" % (quoted(p), data(c)) for p, c in change.write.items()]
-        self.attempt("update-ref", "-d", NEW)
+        for path, content in change.write.items():
+            stream += [b"M 644 inline %s\ndata %d\n%s\n" % (quoted(path), len(content), content)]
+        self.scratch.git("update-ref", "-d", DRAFT)
         self.run("fast-import", "--quiet", "--date-format=now", send=b"".join(stream))
-
-
-def pages_address(url: str, domain: str) -> str:
-    """Where GitHub serves the branch. Another host's address is unknown."""
-    if domain:
-        return f"https://{domain.split()[0]}/"
-    github = re.search(r"(?:^|[@/])github\.com(?::\d+)?[:/]([^/]+)/([^/]+?)(?:\.git)?/?$", url)
-    if not github:
-        return ""
-    host = f"{github[1].lower()}.github.io"
-    return f"https://{host}/" + ("" if github[2].lower() == host else f"{github[2]}/")
 
 
 @contextmanager
 def open_branch(remote: str, branch: str) -> Iterator[Branch]:
     if not shutil.which("git"):
         raise InputError("Publishing needs git. Install it, or publish to a folder with --to.")
-    if _git("check-ref-format", f"refs/heads/{branch}").returncode:
+    if git("check-ref-format", f"refs/heads/{branch}").returncode:
         raise InputError(f"--branch: {branch!r} is not a valid name for a branch.")
-    if url := _text("remote", "get-url", "--push", "--", remote):
+    if url := ask("remote", "get-url", "--push", "--", remote):
         # A remote given as a relative path starts from the repository's top.
-        beside = Path(_text("rev-parse", "--show-toplevel"), url)
+        beside = Path(ask("rev-parse", "--show-toplevel"), url)
         url = str(beside) if beside.is_dir() else url
     elif ":" in remote or Path(remote).is_dir():
         url = remote
@@ -153,5 +113,5 @@ def open_branch(remote: str, branch: str) -> Iterator[Branch]:
             f"There is no git remote {remote!r} here. Run this in a clone of your repository, give "
             "its address with --remote, or publish to a folder with --to."
         )
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        yield Branch(url, branch, scratch)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Branch(url, ask("config", f"remote.{remote}.url"), branch, Scratch(folder))

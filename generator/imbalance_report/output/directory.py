@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError
-from .catalogue import Change, Request
+from .publication import Change, Request
 
 
 class Folder:

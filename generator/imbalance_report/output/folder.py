@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,8 +18,10 @@ STATE = ".imbalance-report"
 SITE = ("mkdocs.yml", "site_src", "site")
 REPORT = ("results.json", *SITE)
 FLAGS = "flags.csv"
-# Left behind by file managers and by a plain `mkdocs build`.
-LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", "404.html", "sitemap.xml", "sitemap.xml.gz")
+# Left behind by file managers.
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+# A plain `mkdocs build` adds these, and so may a person. They outlive a rebuild.
+CARRIED_OVER = ("site/404.html", "site/sitemap.xml", "site/sitemap.xml.gz")
 
 
 class Output:
@@ -35,17 +39,21 @@ class Output:
         except (OSError, ValueError, TypeError):
             return {}
 
-    def intruder(self, entry: str) -> str | None:
-        """A file in this entry that no build wrote, or that someone has changed since."""
+    def mark(self) -> str | None:
+        """What this folder is known by where it is published."""
+        with suppress(OSError):
+            return (self.state / "mark").read_text(encoding="utf-8")
+        return None
+
+    def intruder(self, entry: str, edits: bool = True) -> str | None:
+        """A file in this entry that no build wrote or, with `edits`, that someone has changed."""
         written = self.written()
         for name, path in _files(self.folder, entry):
-            if name.count("/") and path.name in LITTER:
+            if is_extra(path, self.folder):
                 continue
-            # The site is rebuilt from its sources by anyone who runs MkDocs.
-            changed = (
-                entry != "site" and not path.is_symlink() and _digest(path) != written.get(name)
-            )
-            if name not in written or path.is_symlink() or changed:
+            if name not in written or path.is_symlink():
+                return name
+            if edits and digest(path.read_bytes()) != written[name]:
                 return name
         return None
 
@@ -62,7 +70,14 @@ class Output:
         self.check(adopted)
         entries = [*self.entries, *(entry for entry in outdated if not self.intruder(entry))]
         kept = {n: d for n, d in self.written().items() if n.split("/")[0] not in entries}
-        new = {n: _digest(path) for entry in entries for n, path in _files(self.draft, entry)}
+        new = {n: digest(p.read_bytes()) for entry in entries for n, p in _files(self.draft, entry)}
+        for name in CARRIED_OVER:
+            if os.path.lexists(self.folder / name):
+                shutil.copy2(self.folder / name, self.draft / name, follow_symlinks=False)
+        if FLAGS in new or FLAGS in kept:
+            self._hide_from_git(FLAGS)
+        if not self.mark():
+            (self.state / "mark").write_text(secrets.token_hex(8), encoding="utf-8")
         (self.draft / STATE).mkdir()
         (self.previous / STATE).mkdir(parents=True)
         manifest = self.manifest.relative_to(self.folder).as_posix()
@@ -78,6 +93,14 @@ class Output:
                 if (self.draft / entry).exists():
                     (self.draft / entry).replace(self.folder / entry)
             self.journal.unlink()
+
+    def _hide_from_git(self, name: str) -> None:
+        """Reports are built in the clone that publishes them, one `git add .` from a leak."""
+        rules, rule = self.folder / ".gitignore", f"/{name}".encode()
+        there = rules.read_bytes() if rules.exists() else b""
+        if rule not in there.splitlines():
+            with rules.open("ab") as file:
+                file.write((b"\n" if there[-1:].strip() else b"") + rule + b"\n")
 
     def tidy(self) -> None:
         """Undo a swap that was cut short, and clear the work folders."""
@@ -101,6 +124,7 @@ def claim(folder: Path, entries: Sequence[str], adopted: Sequence[str] = ()) -> 
         raise InputError(f"{folder} is a file. Give a folder with --out.")
     new = [each for each in (output.state, folder, *folder.parents) if not each.exists()]
     output.state.mkdir(parents=True, exist_ok=True)
+    unused = False
     try:
         with FileLock(output.state / "lock", timeout=0):
             try:
@@ -112,15 +136,24 @@ def claim(folder: Path, entries: Sequence[str], adopted: Sequence[str] = ()) -> 
                 yield output
             finally:
                 output.tidy()
-                if new and not output.manifest.exists():
-                    shutil.rmtree(output.state, ignore_errors=True)
-                    for each in new[1:]:
-                        with suppress(OSError):
-                            each.rmdir()
+                unused = bool(new) and not output.manifest.exists()
     except Timeout:
         raise InputError(
             f"Another build is writing to {folder}. Wait for it, or choose another --out."
         ) from None
+    finally:
+        # Only now: Windows cannot delete a lock that is held.
+        if unused:
+            shutil.rmtree(output.state, ignore_errors=True)
+            for each in new[1:]:
+                with suppress(OSError):
+                    each.rmdir()
+
+
+def is_extra(path: Path, folder: Path) -> bool:
+    """Neither part of a report nor in its way."""
+    name = path.relative_to(folder).as_posix()
+    return name in CARRIED_OVER or ("/" in name and path.name in LITTER)
 
 
 def _files(folder: Path, entry: str) -> Iterator[tuple[str, Path]]:
@@ -130,6 +163,6 @@ def _files(folder: Path, entry: str) -> Iterator[tuple[str, Path]]:
             yield path.relative_to(folder).as_posix(), path
 
 
-def _digest(path: Path) -> str:
+def digest(content: bytes) -> str:
     """Blind to line ends, which git may change."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

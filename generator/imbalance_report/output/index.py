@@ -1,43 +1,11 @@
-"""The page that lists every published report."""
+"""The page that lists every published report, and each report's way back to it."""
 
+import html
+import re
 from collections import Counter
-from typing import Self
-
-from pydantic import BaseModel
 
 from ..report.text.language import Language
-from ..report.text.sentences import Words
-from ..results import Results, Verdict
-
-
-class Listing(BaseModel):
-    """A report's entry, already in the report's own language."""
-
-    title: str
-    lang: str
-    verdict: Verdict
-    # The badge's colour, where it is not the verdict's.
-    tone: str | None = None
-    badge: str
-    headline: str
-    figures: list[str]
-    date: str
-    files: list[str]
-
-    @classmethod
-    def of(cls, results: Results, files: list[str]) -> Self:
-        words = Words(results)
-        return cls(
-            title=words.title,
-            lang=results.wording.lang,
-            verdict=results.decision.verdict,
-            tone=words.tone(),
-            badge=words.badge(),
-            headline=words.headline(),
-            figures=[*words.counts_sentences(), *words.money_sentences()],
-            date=words.dateline(),
-            files=files,
-        )
+from .catalogue import Listing
 
 
 def render_index(reports: dict[str, Listing]) -> str:
@@ -47,3 +15,14 @@ def render_index(reports: dict[str, Listing]) -> str:
     language = Language(max(sorted(spoken), key=spoken.__getitem__, default="en"))
     template = environment(language, None).get_template("reports.html.j2")
     return template.render(reports=reports, stylesheet=stylesheet(None, standalone=True))
+
+
+def with_link_back(files: dict[str, bytes], index_name: str, lang: str) -> dict[str, bytes]:
+    """Added on publishing, since a report that is opened from its folder has no index above it."""
+    label = html.escape(Language(lang).gettext("All reports"))
+    link = f'<p class="all-reports"><a href="../{index_name}">← {label}</a></p>'.encode()
+
+    def linked(page: bytes) -> bytes:
+        return re.sub(rb'<article class="md-content__inner[^>]*>', lambda m: m[0] + link, page)
+
+    return {name: linked(c) if name.endswith(".html") else c for name, c in files.items()}

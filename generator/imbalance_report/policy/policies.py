@@ -36,7 +36,9 @@ class Policy(ABC):
             ]
             if len(left_out) and not np.isnan(caseload.risks[left_out[0]]):
                 self.marginal_risk_ = float(caseload.risks[left_out[0]])
-                self.marginal_gain_ = float(caseload.gains[left_out[0]])
+                gain = float(caseload.gains[left_out[0]])
+                # The report states this bar, which must not spell out one case's amount.
+                self.marginal_gain_ = float(f"{gain:.2g}") if caseload.costs.per_row else gain
         return self
 
     def predict(self, caseload: Caseload) -> Array:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-# No category, segment or range with fewer rows than this is ever named.
+# No published group, and no sum of amounts, rests on fewer rows than this.
 SMALLEST_GROUP = 10
 # Up to this many rare cases, a good model cannot be told from a lucky one.
 TOO_FEW_CASES = 30
@@ -98,9 +98,12 @@ class Ranking(Record):
 
 
 class Bin(Record):
-    """Rows that share a value or a range (from `low`, and below `high`) of one column."""
+    """Rows that share a value or a range (from `low`, and below `high`) of one column.
 
-    kind: Literal["label", "value", "range", "missing", "other"]
+    A stand-in's label is a number in place of a value that could identify someone.
+    """
+
+    kind: Literal["label", "stand_in", "value", "range", "missing", "other"]
     label: str | None = None
     low: float | None = None
     high: float | None = None

@@ -266,6 +266,26 @@ class Results(Record):
         return [finding for finding in self.findings if finding.code in self.advice.caveats]
 
     @property
+    def serious_warnings(self) -> list[Finding]:
+        """Those that the headline does not already give."""
+        serious = (finding for finding in self.findings if finding.severity == "serious")
+        return [finding for finding in serious if finding.code != self.advice.reason]
+
+    @property
+    def tables(self) -> list[tuple[str, list[Bin]]]:
+        """Each table of rates by a column's values."""
+        by_segment = [(s.column, [group.bin for group in s.groups]) for s in self.segments]
+        return [(driver.column, driver.bins) for driver in self.drivers] + by_segment
+
+    @property
+    def public_columns(self) -> list[str]:
+        """Those whose labels, values or ranges can be read in the report."""
+        shown = {"label", "value", "range"}
+        tabled = [name for name, bins in self.tables if any(b.kind in shown for b in bins)]
+        timed = [self.validation.time] if self.validation.time else []
+        return list(dict.fromkeys([self.data.target, *tabled, *timed]))
+
+    @property
     def rescaled(self) -> bool:
         """Whether the volume was changed after the capacity was tested in batches of another."""
         return bool(self.costs.capacity) and self.wording.volume != self.run.options.get("volume")

@@ -1,5 +1,6 @@
 """The advised rule behind scikit-learn's interface."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -78,7 +79,11 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _predict(self, X: Any) -> tuple[Array, Array]:
         check_is_fitted(self)
-        return self.rule_.predict(self.reader_.read(self._frame(X)).cases)
+        rows = self.reader_.read(self._frame(X))
+        if rows.unlike_training:
+            listed = ", ".join(rows.unlike_training)
+            warnings.warn(f"Mostly blank or beyond the training range: {listed}.", stacklevel=3)
+        return self.rule_.predict(rows.cases)
 
     def _frame(self, X: Any) -> pd.DataFrame:
         if getattr(self, "_by_position", False):

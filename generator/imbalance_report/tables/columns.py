@@ -163,7 +163,7 @@ def _reread(cells: pd.Series, learned: ColumnType, known: Conventions, file: str
         values = match_levels(cells, learned.labels, learned.shares, file)
         return Column(learned, values, unreadable=int((values == len(learned.labels)).sum()))
     parsed = None
-    if learned.kind == "number" or learned.convention == "compact":
+    if learned.kind == "number" or learned.convention == "compact" or cells.dtype.kind in "if":
         parsed = read_numbers(cells, known.decimal, insist=True)
     if learned.kind == "date":
         compact = None

@@ -54,8 +54,10 @@ def as_source(data: Any) -> Source:
         return Path(data)
     if isinstance(data, pd.DataFrame):
         return data
-    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"):
-        frame: pd.DataFrame = pyarrow.table(data).to_pandas()
+    if hasattr(data, "__arrow_c_stream__") and hasattr(type(data), "columns"):
+        frame: pd.DataFrame = pyarrow.table(data).to_pandas(
+            types_mapper=lambda kind: pd.ArrowDtype(kind) if pyarrow.types.is_nested(kind) else None
+        )
         return frame
     raise InputError(f"Give a pandas or polars DataFrame or a path, not a {type(data).__name__}.")
 
@@ -80,9 +82,9 @@ def fingerprint(source: Source) -> str:
         return digest.hexdigest()
     digest.update(repr(list(source.columns)).encode())
     for _, cells in source.items():
-        cells = (
-            as_text(cells.astype(object)) if cells.dtype == object or _is_nested(cells) else cells
-        )
+        if _is_nested(cells):
+            continue
+        cells = as_text(cells) if cells.dtype == object else cells
         digest.update(pd.util.hash_pandas_object(cells, index=False).to_numpy().tobytes())
     return digest.hexdigest()
 
@@ -177,9 +179,9 @@ def _read_arff(path: Path, encoding: str) -> pd.DataFrame:
 
 
 def _is_nested(cells: pd.Series) -> bool:
-    if cells.dtype != object and not isinstance(cells.dtype, pd.ArrowDtype):
-        return False
-    return any(
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        return bool(pyarrow.types.is_nested(cells.dtype.pyarrow_dtype))
+    return cells.dtype == object and any(
         isinstance(cell, list | tuple | set | dict | np.ndarray) for cell in cells.dropna()[:1000]
     )
 

@@ -69,6 +69,10 @@ def says_calendar_date(name: str) -> bool:
     return any(re.fullmatch(r".*date|tarihi?|.*datum|data|dt|timestamp", p) for p in words(name))
 
 
+def says_period(name: str) -> bool:
+    return bool({"day", "days", "week", "month", "period", "step", "t"} & set(words(name)))
+
+
 def says_year(name: str) -> bool:
     """The year itself, and not that of a birth or a model."""
     return bool(

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..arrays import Array
 from ..errors import InputError
 from .cells import NO, YES, distinct, is_no_value
-from .units import durations, without_unit
+from .units import check_one_currency, durations, without_unit
 
 CURRENCY = r"(?:US|R|C|A)?[$€£¥₺₹₽₩₪]|\b(?:EUR|USD|GBP|CHF|TRY|TL|JPY|CAD|AUD|INR|PLN|SEK|kr)\b"
 SPACES = "[ '’]"
@@ -81,6 +81,7 @@ def read_numbers(cells: pd.Series, decimal: str | None, insist: bool = False) ->
     if not insist and (bands or not (numbers and (stray or placeholders))):
         return None
 
+    check_one_currency(str(cells.name), texts)
     mark, proven = _decimal_mark(str(cells.name), bare, counts, fits, decimal)
     digits = bare.where(fits[mark or "."]).str.replace("." if mark == "," else ",", "")
     parsed = digits.str.replace(",", ".").astype(float).to_numpy()

@@ -1,14 +1,18 @@
 """What people write around a number: a currency, a unit of measure, or the parts of a duration."""
 
 import unicodedata
+from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..errors import InputError
 
 NUMBER = r"[-+−(]?\d(?:[\d.,'’ \u00a0\u202f]*\d)?\)?"
 AFFIXED = rf"^([-+−<>≤≥]?)([^\d\s(+−-]*\s?)({NUMBER})(\s?[^\d\s][^\d]*|\s?[^\d\s]+[23])?$"
+NOT_A_UNIT = "[-+−–\\d\\s.,'’()<>≤≥\u00a0\u202f]"
 # One unit must be on this share of a column's amounts.
 SHARED = 0.9
 # Enough different cells to see whether a column has a unit.
@@ -47,11 +51,31 @@ def _units(parts: pd.DataFrame) -> pd.Series:
 
 
 def same_unit(one: str, other: str) -> bool:
-    """A currency's code and its symbol are the same unit."""
+    return bool(_spellings(one) & _spellings(other) & {one, other})
+
+
+def _spellings(unit: str) -> set[str]:
+    """A currency's code is the same unit as its symbol, in English or in its own country."""
+    from babel import UnknownLocaleError
     from babel.numbers import get_currency_symbol
 
-    pairs = (one, other), (other, one)
-    return any(b in (a, get_currency_symbol(a.upper(), "en").lower()) for a, b in pairs)
+    found = {unit}
+    for locale in "en", f"und_{unit[:2]}":
+        with suppress(UnknownLocaleError, ValueError):
+            found.add(get_currency_symbol(unit.upper(), locale).lower())
+    return found
+
+
+def check_one_currency(name: str, texts: pd.Series) -> None:
+    amounts = texts[texts.str.contains(r"\d")].str.lower()
+    units = amounts.str.replace(r"us\$", "$", regex=True).str.replace(NOT_A_UNIT, "", regex=True)
+    currencies = [unit for unit in units.unique()[:SAMPLED] if unit and _is_currency(unit)]
+    for one, other in combinations(currencies, 2):
+        if not same_unit(one, other):
+            raise InputError(
+                f"Column {name!r} has amounts in both {one.upper()} and {other.upper()}. Convert "
+                "them to one currency, or leave it out with --drop."
+            )
 
 
 def _is_currency(unit: str) -> bool:

@@ -150,6 +150,8 @@ class Voice(Language):
 
     def bin(self, group: Bin, unit: Unit | None) -> str:
         _ = self.gettext
+        if group.kind == "stand_in":
+            return _("Group {n}", n=group.label)
         if group.kind in ("missing", "other", "label"):
             return group.label or (_("(blank)") if group.kind == "missing" else _("(all others)"))
         low, high = (
@@ -164,6 +166,8 @@ class Voice(Language):
         return _("{low} and over", low=low) if low else _("under {high}", high=high)
 
     def period(self, period: Period) -> str:
+        return " – ".join(dict.fromkeys(map(self.moment, (period.start, period.end))))
+
+    def moment(self, time: float) -> str:
         dated = self.results.timeline and self.results.timeline.dated
-        ends = (self.value(end, "date" if dated else None) for end in (period.start, period.end))
-        return " – ".join(dict.fromkeys(ends))
+        return self.value(time, "date" if dated else None)
