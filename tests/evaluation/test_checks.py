@@ -58,6 +58,12 @@ def intricate():
 TABLES = {
     "plain": lambda: analysed(table(4000), segment="kind", **COSTS),
     "messy": messy,
+    "one miss": lambda: audited(
+        SMALL.assign(fee=SMALL.b + 50),
+        SMALL.y.mask(SMALL.index == SMALL.y.idxmax(), 0),
+        cost_miss="fee",
+        cost_false_alarm=20,
+    ),
     "scarce": lambda: analysed(dated(table(150))),
     "kept leak": lambda: analysed(SMALL.assign(late=SMALL.y), keep="late", **COSTS),
     "perfect": lambda: audited(BASE, BASE.a + 9 * BASE.y, **COSTS),
@@ -126,6 +132,7 @@ RAISED_BY = {
     "large": "common_rows_sampled",
     "wide": "strongest_columns_used not_rare",
     "unripe": "too_recent",
+    "one miss": "amounts_pooled",
     "small leak": "values_set_aside blank_costs",
     "intricate": "more_data_helps",
 }

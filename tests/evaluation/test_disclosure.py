@@ -36,6 +36,10 @@ def is_private(labels, name="k"):
         ["Rossi, Anna", "Smith, John", "Müller, Hans"],
         ["Anna", "John", "Mehmet", "Giulia"],
         [*SHOPS, "Anna Rossi", "John Smith"],
+        ["Ayşe Yılmaz", "Mehmet Öztürk", "İbrahim Çelik"],
+        ["Иван Петров", "Ольга Смирнова", "Сергей Иванов"],
+        ["Dr. Patel", "Dr. Nguyen"],
+        ["JamesMoore", "MaryJones"],
         ["192.0.2.7", "192.0.2.8"],
         ["2001:db8::1", "2001:db8::2"],
         ["+44 20 7946 0001", "+44 20 7946 0002"],
@@ -54,11 +58,18 @@ def test_values_that_could_identify_someone(labels):
         ("method", ["Credit Card", "Debit Card", "Bank Transfer"]),
         ("band", ["20000-29999", "30000-39999"]),
         ("email", ["yes", "no"]),
+        ("city", ["San Jose", "Santa Clara", "St Louis"]),
+        ("sales_region", ["Victoria", "Georgia", "Virginia"]),
         ("month", pd.date_range("2024", periods=12, freq="MS").strftime("%B").tolist()),
     ],
 )
 def test_ordinary_categories(name, labels):
     assert not is_private(labels, name)
+
+
+@pytest.mark.parametrize("name", ["approved_by", "assigned_to", "cashier", "notes"])
+def test_where_values_do_not_tell_the_heading_does(name):
+    assert is_private(["jsmith", "oyelaran", "zorbek"], name)
 
 
 def test_stand_ins_agree_between_tables_and_give_way_to_public():

@@ -164,6 +164,7 @@ def test_a_folder_gets_the_same_tree(team):
     assert set(contents(team.clone / "public")) == team.files()
     team.publish("--remove", "fraud", "--to", "public")
     assert not (team.clone / "public" / "fraud").exists()
+    assert "own site" in team.publish("fraud", "--to", "fraud/site").stderr
 
 
 def test_the_published_tree_can_be_clicked_through_under_a_sub_path(team, browser, serve):

@@ -198,7 +198,7 @@ def publish(
     from .terminal import say, show_change
 
     request = Request.of(folders, remove, rename, replace)
-    with open_folder(to) if to else open_branch(remote, branch) as host:
+    with open_folder(to, folders) if to else open_branch(remote, branch) as host:
         change = request.plan(host)
         show_change(request, change, host, public=not to)
         if dry_run:

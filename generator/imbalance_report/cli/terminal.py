@@ -119,7 +119,7 @@ def _hints(results: Results) -> Iterator[str]:
         other = " If that is not when the cases arose (a sign-up date, say): --time or --no-time."
         yield f"Tested from past to future by {validation.time}." + other * ("time" not in given)
     if veiled := [name for name, bins in results.tables if any(b.kind == "stand_in" for b in bins)]:
-        names = _listed(list(dict.fromkeys(veiled)))
+        names = ", ".join(dict.fromkeys(veiled))
         yield f"Shown under stand-ins, as they may identify people: {names}. If not: --public."
     for finding in results.findings:
         if finding.code == "too_recent" and "until" not in given:

@@ -1,6 +1,7 @@
 """Columns whose values could identify someone. In doubt they do, and `--public` overrules it."""
 
 import re
+import unicodedata
 from functools import cache
 from importlib import import_module
 
@@ -25,9 +26,10 @@ EMAIL = r"\S@\S+\.\w"
 IP_ADDRESS = r"(?:^|[^\d.])(?:\d{1,3}\.){3}\d{1,3}|(?i:[\da-f]{1,4}:){4}|(?i:[\da-f])::"
 # A phone, card or account number, unlike a price band.
 LONG_NUMBER, BAND = r"\d(?:[ ()./-]{0,2}\d){8}", r"\D*[\d.,]+0\s?-\s?[\d.,]+[09]\D*"
+TITLE = r"(?i)(dr|mrs?|ms|miss|prof|dott|sig)\.? \w"
 LONG_CODE = 1e8
 # Those whose common names are known. Others' names are found by their shape alone.
-PEOPLES = "en_US en_GB en_IN it_IT tr_TR de_DE fr_FR es_ES pt_BR nl_NL pl_PL sv_SE".split()  # noqa: SIM905
+PEOPLES = "en_US en_GB en_IN it_IT tr_TR de_DE fr_FR es_ES pt_BR nl_NL pl_PL ru_RU".split()  # noqa: SIM905
 
 
 def _sample(column: Column) -> pd.Series:
@@ -63,7 +65,8 @@ def is_personal(column: Column) -> bool:
         or coded
         or written
         or (many and names.says_name(name))
-        or _names_people(labels.tolist(), many)
+        or (column.levels > 2 and names.says_staff(name))
+        or _names_people(labels.tolist(), many, surely=names.says_thing(name))
     )
 
 
@@ -73,20 +76,26 @@ def _are_long_codes(values: Array) -> bool:
     return bool(long.sum() > MOST * len(values))
 
 
-def _names_people(labels: list[str], many: bool) -> bool:
+def _names_people(labels: list[str], many: bool, surely: bool) -> bool:
+    """Places and brands are called after people, so their columns need full names throughout."""
+
     def share(found: list[bool]) -> float:
         return sum(found) / len(found) if sum(found) > 1 else 0
 
     spaced = [label.split() for label in labels]
     capitalised = [1 < len(w) < 5 and w[0][0].isupper() and w[-1][0].isupper() for w in spaced]
-    if many and share(capitalised) >= NEARLY_ALL:
+    if many and not surely and share(capitalised) >= NEARLY_ALL:
         return True
     given, family = _common_names()
-    lower = [set(re.findall(r"[^\W\d_]{3,}", label.lower())) for label in labels]
+    parted = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label) for label in labels)
+    lower = [set(re.findall(r"[^\W\d_]{3,}", _plain(label))) for label in parted]
     full = [any(each - {word} & family for word in each & given) for each in lower]
+    if surely:
+        return share(full) >= NEARLY_ALL
+    titled = [bool(re.match(TITLE, label)) for label in labels]
     several = len(given & set().union(*lower)) > 1
     return (
-        share(full) >= SOME
+        max(share(full), share(titled)) >= SOME
         or (several and share([bool(each & given) for each in lower]) > MOST)
         or (many and share([bool(each & family) for each in lower]) > MOST)
     )
@@ -96,5 +105,13 @@ def _names_people(labels: list[str], many: bool) -> bool:
 def _common_names() -> tuple[set[str], set[str]]:
     """Given names, and family names."""
     lists = [import_module(f"faker.providers.person.{each}").Provider for each in PEOPLES]
-    given = {name.lower() for each in lists for name in each.first_names}
-    return given, {name.lower() for each in lists for name in each.last_names}
+    given = " ".join(name for each in lists for name in each.first_names)
+    family = " ".join(name for each in lists for name in each.last_names)
+    return set(_plain(given).split()), set(_plain(family).split())
+
+
+def _plain(text: str) -> str:
+    """In lower case and without accents, which people type or not as their keyboard allows."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower())).replace(
+        "ı", "i"
+    )

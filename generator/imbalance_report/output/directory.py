@@ -1,6 +1,6 @@
 """A local folder as the place to publish, for any static host."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -40,7 +40,9 @@ class Folder:
 
 
 @contextmanager
-def open_folder(root: Path) -> Iterator[Folder]:
+def open_folder(root: Path, reports: Sequence[Path]) -> Iterator[Folder]:
     if root.is_file():
         raise InputError(f"--to: {root} is a file. Give a folder.")
+    if any(root.resolve().is_relative_to(each.resolve() / "site") for each in reports):
+        raise InputError(f"--to: {root} is inside a report's own site. Give another folder.")
     yield Folder(root)

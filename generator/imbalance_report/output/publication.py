@@ -140,10 +140,10 @@ class Request:
 
 
 def _checked_name(name: str) -> str:
-    if re.fullmatch(HIDDEN_BY_JEKYLL, name):
-        raise InputError(f"GitHub's Jekyll would hide {name!r}. Give another name with --as.")
     if re.search(r'^$|["\\/:*?<>|\x00-\x1f]|[ .]$', name) or name in (CATALOGUE, *INDEX_NAMES):
         raise InputError(f"{name!r} cannot be a folder on every host. Give another name with --as.")
+    if re.fullmatch(HIDDEN_BY_JEKYLL, name):
+        raise InputError(f"GitHub's Jekyll would hide {name!r}. Give another name with --as.")
     return name
 
 

@@ -11,7 +11,16 @@ PERSON = (
     r"person|borrower|applicant|student|driver|subscriber|(card|policy)(holder)?|holder|household|"
     r"kunden?|müşteri|hasta"
 )
-THING = r"product|item|region|state|city|country|plan|brand|category|type|model|department|shop"
+THING = (
+    r"product|item|region|state|city|country|plan|brand|category|type|model|department|shop|"
+    r"month|supplier|team|group|level"
+)
+# Those who handle a case, and what they write about it.
+STAFF = (
+    r"employee|staff|agent|handler|cashier|clerk|doctor|nurse|manager|owner|operator|technician|"
+    r"rep|assignee|payee|username|login|\w+ed (by|to)|notes?|remarks?|comments?|"
+    r"operatore|medico|temsilci|personel|doktor"
+)
 # A date that describes the case, and does not say when it happened.
 NOT_THE_TIME = (
     r"birth|\bdob\b|born|nascita|doğum|geburt|expir|"
@@ -52,6 +61,14 @@ def says_person(name: str) -> bool:
     if not whose:
         return bool(set(parts) & (ID_WORDS | NAME_WORDS))
     return all(re.fullmatch(PERSON, part) for part in whose)
+
+
+def says_staff(name: str) -> bool:
+    return bool(re.search(rf"\b({STAFF})( name)?$", " ".join(words(name))))
+
+
+def says_thing(name: str) -> bool:
+    return bool(re.search(rf"\b({THING})( name)?$", " ".join(words(name))))
 
 
 def says_name(name: str) -> bool:

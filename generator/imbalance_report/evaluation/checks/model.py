@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...results import ENOUGH_CASES, Finding, Results, RiskBand, Severity
+from ...results import ENOUGH_CASES, SMALLEST_GROUP, Finding, Results, RiskBand, Severity
 from .subject import Subject, found
 
 # A band of risk is off if it misses by this share. As several are tested, the miss must also be
@@ -73,12 +73,24 @@ def learning(subject: Subject) -> Iterator[Finding]:
         yield found("more_data_unproven", "note")
 
 
+def _prices_a_few_rows(results: Results) -> bool:
+    """Whether a leading rule's money would have shown someone's amount, and so is not exact."""
+    prices, used = results.costs, results.audit.as_used if results.audit else None
+    sizes = []
+    for rule in filter(None, (results.advice.counts, results.decision, used)):
+        sizes += [rule.caught, rule.missed] if prices.miss.column or prices.catch.column else []
+        sizes += [rule.false_alarms, rule.cleared] if prices.false_alarm.column else []
+    return results.advice.bill is not None and any(0 < size < SMALLEST_GROUP for size in sizes)
+
+
 def costs(subject: Subject) -> Iterator[Finding]:
     results, decision, advice = subject.results, subject.results.decision, subject.results.advice
     if results.costs.assumed:
         yield found("costs_assumed", "serious")
     elif _turns_on_rough_costs(results):
         yield found("sensitive_to_costs", "warning")
+    if _prices_a_few_rows(results):
+        yield found("amounts_pooled", "warning")
     alone, share = decision.costs_alone, MUCH_OF_THE_SAVING * decision.savings.value
     if alone and advice.follows_decision and alone.value >= share > 0:
         severity: Severity = "warning" if decision.beats_costs_alone else "serious"

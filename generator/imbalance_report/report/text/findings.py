@@ -74,6 +74,10 @@ FINDINGS = {
         N_("Some cases have no amount."),
         N_("Where {columns} is blank, the typical {amount} was used. Rows affected: {count}."),
     ),
+    "amounts_pooled": (
+        N_("The money is approximate."),
+        N_("A few cases’ amounts were averaged with similar ones, to keep them private."),
+    ),
     "no_leaks": (
         N_("A column could still be filled in after the event."),
         N_("The data shows none, but cannot show them all. Only the table’s owner knows."),
