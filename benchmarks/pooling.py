@@ -36,6 +36,5 @@ def gaps(name):
 if __name__ == "__main__":
     for name in COSTS:
         advised, *others = gaps(name)
-        print(
-            f"{name}: advised {advised:.4f}; others {np.median(others):.4f}, at most {max(others):.4f}"
-        )
+        usual, worst = np.median(others), max(others)
+        print(f"{name}: advised {advised:.4f}; others {usual:.4f}, at most {worst:.4f}")
