@@ -30,7 +30,7 @@ def results(folder):
 
 def test_build_and_apply(folder):
     ids = ["007", "=HYPERLINK(1)", "-2", "é"]
-    new = pd.DataFrame({"kind": "west", "id": ids, "a": [3, -3, 3, None], "b": 1, "flag": "x"})
+    new = pd.DataFrame({"kind": "west", "id": ids, "a": [3, -3, 3, None], "b": 80, "flag": "x"})
     new.to_csv(folder / "new.csv", index=False, sep=";")
     done = run(*PRICED, "--apply", "new.csv", cwd=folder)
     assert (done.returncode, done.stderr) == (0, "")

@@ -80,7 +80,7 @@ TABLES = {
     "two dates": lambda: audited(BASE.assign(day=BASE.index // 3000), RISK, time="day", **COSTS),
     "vendor": lambda: by_region(RISK, np.resize(["east", "west"], 6000)),
     "inflated": lambda: audited(BASE, RISK**0.4, **COSTS),
-    "top band off": lambda: audited(SMALL, (1.35 * true_risk(SMALL)).clip(0, 1), **COSTS),
+    "top band off": lambda: audited(SMALL, (1.28 * true_risk(SMALL)).clip(0, 1), **COSTS),
     "backwards": lambda: audited(BASE, -BASE.a.mask(BASE.index < 9), **COSTS),
     "blind spot": lambda: by_region(RISK.mask(BASE.index < 600, 0), BASE.index < 600),
     "small gap": lambda: by_region(RISK.mask(BASE.index < 30, 0), BASE.index < 160),

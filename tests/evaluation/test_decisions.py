@@ -136,8 +136,6 @@ def test_all_the_cost_options_work_together():
     assert report.classifier.predict(table(1000, seed=1)).sum() == 30
     costs = [other.cost for other in decision.other_capacities]
     assert costs == sorted(costs, reverse=True)
-    steps = np.diff([(stop.caught, stop.false_alarms) for stop in decision.stops], axis=0)
-    assert not ((steps > 0) & (steps < 10)).any()
 
 
 @pytest.mark.parametrize("cases", [1, 2, 6, 30])

@@ -15,7 +15,9 @@ SHAPES = {
     "mixed": BASE,
     "numbers": BASE[["a", "b", "y"]],
     "one feature": BASE[["a", "y"]],
-    "categories": BASE.assign(a=BASE.a.round().astype(str) + "x", b=(BASE.b > 50).astype(str)),
+    "categories": BASE.assign(
+        a="band " + BASE.a.round().astype(int).astype(str), b=(BASE.b > 50).astype(str)
+    ),
     "booleans among categories": BASE.assign(a=BASE.a > 0.8, b=BASE.b > 50),
     "gaps": BASE.assign(b=BASE.b.mask(BASE.b > 90)),
 }

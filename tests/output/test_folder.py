@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -151,7 +152,10 @@ def test_an_interrupted_build_leaves_the_report_and_no_workers(out, program, nam
         "--jobs",
         "2",
     ]
-    with psutil.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as build:
+    # A test run in the background would hand on its deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"stderr": subprocess.PIPE, "start_new_session": True, "preexec_fn": listen}
+    with psutil.Popen(command, **options) as build:
         while len(helpers := build.children()) < 3 or max(map(cpu_seconds, helpers)) < busy:
             assert build.poll() is None
             time.sleep(0.02)

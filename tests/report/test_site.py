@@ -103,7 +103,7 @@ def test_nothing_private_is_published(tmp_path):
     frame = frame.assign(
         ref=[f"SECRET{n:05d}" for n in range(3000)],
         contact=[f"secret{n}@example.org" for n in person],
-        handler=[f"secret.{n}@example.org" for n in (frame.a * 2).round().astype(int)],
+        handler=[f"secret.{n}@example.org" for n in frame.a.round().astype(int)],
         remark=[f"a secret remark about case {n} in prose" for n in range(3000)],
         fee=frame.b + 1,
     )

@@ -77,7 +77,7 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
         for name, column in columns.items()
         if aside.get(name, "dropped") in ("dropped", "identifier")
         and (not useless[name] or column.levels < UNREPEATED * (column.codes >= 0).sum())
-        and not (given.find_time and counts_periods(column))
+        and not (name == given.time or (given.find_time and counts_periods(column)))
     }
     ids = repeated_ids(could_group, rare)
     complete = [each.name for each in ids if (columns[each.name].codes < 0).mean() < MOST_BLANK]
