@@ -20,21 +20,27 @@ COSTS = dict.fromkeys(PUBLISHED, COLUMNS) | {
 
 
 def gaps(name):
-    """For the advised rule, then for flagging the riskiest 1%, 2% and so on up to half."""
+    """For the advised rule, and for flagging 1% to 50% by expected gain and by risk alone."""
     entry = manifest().loc[name]
     settings = Settings.parse({"target": entry.target, "positive": entry.positive} | COSTS[name])
     dataset = load(SHARED / "data" / entry.file, settings)
     contest = analyse(dataset, settings, OwnEstimators(), Executor(None)).contest
     pooled, exact = contest.evaluator.pricing, replace(contest.evaluator, pools=None).pricing
-    risks = contest.contenders.model.caseload.risks
-    others = (risks > line for line in np.quantile(risks, np.arange(0.5, 1, 0.01)))
-    every = np.ones(len(risks), bool)
-    for flags in contest.in_service[1].flags, *others:
-        yield abs(pooled.savings_on(flags, every) - exact.savings_on(flags, every))
+    caseload = contest.contenders.model.caseload
+    every = np.ones(len(caseload.risks), bool)
+
+    def gap(flags):
+        """As a share of the baseline's cost, or of the rule's own where that is larger."""
+        truth = exact.savings_on(flags, every)
+        return abs(pooled.savings_on(flags, every) - truth) / max(1, 1 - truth)
+
+    def worst(scores):
+        return max(gap(scores > line) for line in np.quantile(scores, np.arange(0.5, 1, 0.01)))
+
+    return gap(contest.in_service[1].flags), worst(caseload.gains), worst(caseload.risks)
 
 
 if __name__ == "__main__":
     for name in COSTS:
-        advised, *others = gaps(name)
-        usual, worst = np.median(others), max(others)
-        print(f"{name}: advised {advised:.4f}; others {usual:.4f}, at most {worst:.4f}")
+        advised, by_gain, by_risk = gaps(name)
+        print(f"{name}: advised {advised:.4f}; by gain {by_gain:.4f}; by risk {by_risk:.4f}")

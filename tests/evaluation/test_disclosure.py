@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import imbalance_report
@@ -169,11 +169,8 @@ KINDS = {
 }
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=1)
-@given(data=st.data())
-def test_planted_names_and_amounts_are_nowhere(tmp_path_factory, kind, data):
-    seed = data.draw(st.integers(0, 1000)) + list(KINDS).index(kind)
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(KINDS)))
+def test_planted_names_and_amounts_are_nowhere(tmp_path, seed, kind):
     rng, frame = np.random.default_rng(seed), table(1200, strength=5, offset=-8, seed=seed)
     level = (frame.a * 3 + 12).clip(0, 29).astype(int)
     cases = frame.index[frame.y == 1]
@@ -190,7 +187,7 @@ def test_planted_names_and_amounts_are_nowhere(tmp_path_factory, kind, data):
     frame.loc[cases[-1], ["a", "s", "fee"]] = -2, -2, 743.1937
     options = {"cost_miss": "fee", "cost_false_alarm": 8, "segment": ["handler", "remark", "kind"]}
     options |= {"drop": ["answer"], "no_time": kind != "timed"} | KINDS[kind]
-    out = tmp_path_factory.mktemp("planted")
+    out = tmp_path / "out"
     results = imbalance_report.build(frame, "y", out=out, jobs=1, **options).results
 
     for name, content in contents(out).items():

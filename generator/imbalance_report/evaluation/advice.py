@@ -71,7 +71,8 @@ class Contest:
         plain = cls(contenders, evaluator)
         if not evaluator.costs.per_row:
             return plain
-        rules = plain.choice.graded, plain.model, plain.as_used, plain.own, plain.amounts
+        at_half = plain._grade(contenders.model, AboveHalf(evaluator.capacity))
+        rules = plain.choice.graded, plain.model, plain.as_used, plain.own, plain.amounts, at_half
         exact = [evaluator.rare, *(rule.flags for rule in rules if rule)]
         return cls(contenders, replace(evaluator, pools=Pools.of(evaluator.costs, exact)))
 
