@@ -14,7 +14,7 @@ def printable(text: str) -> str:
 
 
 def escape(value: object) -> Markup:
-    """Jinja's own escaping does not cover Markdown. Numeric entities are escape_formula in both."""
+    """Jinja's own escaping does not cover Markdown. Numeric entities are inert in both."""
     if isinstance(value, Markup):
         return value
     return Markup(MEANINGFUL.sub(lambda mark: f"&#{ord(mark[0])};", printable(str(value)).strip()))
