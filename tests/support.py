@@ -46,6 +46,18 @@ def table(rows=2000, strength=1.5, offset=-3.6, seed=0):
     )
 
 
+def notes(rows=2000, telling=0.2, seed=0):
+    """Twelve invented words a row. Ten of them are far commoner where the outcome is."""
+    rng = np.random.default_rng(seed)
+    letters = list("abcdefghijklmnoprstu")
+    plain = np.array([f"zq{one}{other}word" for one in letters for other in letters])
+    risky = np.array([f"zqrisky{letter}" for letter in letters[:10]])
+    rare = rng.random(rows) < 0.08
+    tells = rng.random((rows, 12)) < np.where(rare, telling, telling / 15)[:, None]
+    words = np.where(tells, rng.choice(risky, (rows, 12)), rng.choice(plain, (rows, 12)))
+    return pd.DataFrame({"note": [" ".join(each) for each in words], "y": rare.astype(int)})
+
+
 def days(rows):
     return pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(rows) * 360 // rows, unit="D")
 

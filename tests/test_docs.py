@@ -6,13 +6,14 @@ import shlex
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import imbalance_report
 from imbalance_report.dataset.demo import card_payments
 from imbalance_report.report.text.findings import FINDINGS
 from imbalance_report.settings import Settings
-from support import ROOT, STORED, run
+from support import ROOT, STORED, notes, run, table
 
 PAGES = {
     path.name: (path, path.read_text(encoding="utf-8"))
@@ -21,12 +22,28 @@ PAGES = {
 BLOCK = re.compile(r"```(sh|python|toml|jinja)\n(.*?)```", re.DOTALL)
 
 
+def own_tables(payments, folder):
+    """Those that the worked examples ask the reader to bring."""
+    alerts = {
+        "flagged": payments.amount > 150,
+        "acme": payments.amount,
+        "bolt": payments.km_from_home,
+    }
+    payments.assign(**alerts).to_csv(folder / "alerts.csv", index=False)
+    texts = notes(1000)
+    states = np.array(["active", "cancelled", "lapsed"])[texts.pop("y") * (1 + texts.index % 2)]
+    texts.assign(state=states).to_csv(folder / "customers.csv", index=False)
+    patients = table(1000).rename(columns={"y": "disease"})
+    patients.assign(referred=patients.a > 0).to_csv(folder / "patients.csv", index=False)
+
+
 @pytest.mark.parametrize("name", sorted(n for n, (_, text) in PAGES.items() if BLOCK.search(text)))
 def test_the_examples_run(name, tmp_path):
-    table = card_payments(5000)
-    table.to_csv(tmp_path / "payments.csv", index=False)
-    table.drop(columns="status").head(50).to_csv(tmp_path / "new.csv", index=False)
-    table[["status"]].assign(vendor=table.amount).to_csv(tmp_path / "scored.csv", index=False)
+    payments = card_payments(5000)
+    payments.to_csv(tmp_path / "payments.csv", index=False)
+    payments.drop(columns="status").head(50).to_csv(tmp_path / "new.csv", index=False)
+    payments[["status"]].assign(vendor=payments.amount).to_csv(tmp_path / "scored.csv", index=False)
+    own_tables(payments, tmp_path)
     for command in "init", "init --bare remote.git", "remote add origin remote.git":
         subprocess.run(["git", *command.split()], cwd=tmp_path, check=True, capture_output=True)
     if name == "publishing.md":

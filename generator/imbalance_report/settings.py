@@ -73,24 +73,47 @@ def _existing(path: Path) -> Path:
 
 
 def _listed(value: object) -> object:
-    return (value,) if isinstance(value, str | int) else value
+    return value if isinstance(value, Collection) and not isinstance(value, str) else (value,)
 
 
 def _paired(value: object) -> object:
-    """A table in a settings file, and COLUMN=NAME on the command line."""
-    if not isinstance(pairs := _listed(value), list | tuple):
+    """A table in a settings file, and COLUMN=VALUE on the command line. No column is ""."""
+    if not isinstance(given := _listed(value), list | tuple):
         return value
-    for pair in pairs:
-        if "=" not in str(pair):
-            raise ValueError(f"{pair!r} gives no name. Write COLUMN=NAME")
-    return dict(str(pair).rsplit("=", 1) for pair in pairs)
+    pairs = [str(each).rpartition("=")[::2] for each in given]
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("one column is given twice. Write COLUMN=VALUE once for each")
+    return dict(pairs)
+
+
+def _named(glossary: dict[str, str]) -> dict[str, str]:
+    if "" in glossary:
+        raise ValueError(f"{glossary['']!r} gives no name. Write COLUMN=NAME")
+    return glossary
+
+
+def _share_or_count(value: object) -> float:
+    whole = re.fullmatch(r"\s*(\d+)(\.0)?\s*", str(_refuse_grouped_digits(value)))
+    return int(whole[1]) if whole and int(whole[1]) > 1 else _share(value)
+
+
+def _goal(value: object) -> float:
+    if (share := _share(value)) == 1:
+        raise ValueError("no test can promise 100%. Give a little less, such as 99%")
+    return share
 
 
 Share = Annotated[float, BeforeValidator(_share)]
 Cost = Annotated[float | str, BeforeValidator(_cost)]
 Text = Annotated[str, BeforeValidator(as_typed)]
 Names = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
-Glossary = Annotated[dict[Text, Text], BeforeValidator(_paired)]
+Glossary = Annotated[dict[Text, Text], BeforeValidator(_paired), AfterValidator(_named)]
+Capacity = Annotated[float, BeforeValidator(_share_or_count)]
+Goal = Annotated[float, BeforeValidator(_goal)]
+Number = Annotated[float, Field(allow_inf_nan=False)]
+Fee = Annotated[Number, Field(ge=0, lt=1e15), BeforeValidator(_refuse_grouped_digits)]
+Cutoffs = Annotated[dict[Text, Number], BeforeValidator(_paired)]
+Fees = Annotated[dict[Text, Fee], BeforeValidator(_paired)]
 Volume = Annotated[int, Field(gt=0, lt=10**13), BeforeValidator(_refuse_grouped_digits)]
 Existing = Annotated[Path, AfterValidator(_existing)]
 
@@ -212,7 +235,7 @@ class Question(Choices):
     """What is asked of the table. These choices shape the figures."""
 
     target: Text = option("The column that holds the outcome.", ...)
-    positive: Text | None = option("The event's label. Default: the clearly rarer of two.")
+    positive: Names = option("The event's label. Repeatable. Default: the rarer of two.", ())
     unknown: Names = option(
         "A label that means 'not known'. Repeatable. Default: evident ones.", ()
     )
@@ -222,7 +245,9 @@ class Question(Choices):
     cost_false_alarm: Cost | None = option("What a false alarm costs: a number or a column.")
     cost_catch: Cost = option("What acting on a true case costs. Default: 0.", 0.0)
     success_rate: Share = option("The share of caught losses that is averted. Default: 100%.", 1.0)
-    capacity: Share | None = option("The largest share of cases that can be flagged: 5%.")
+    capacity: Capacity | None = option("The most that can be flagged: 5%, or 40 out of --volume.")
+    min_recall: Goal | None = option("Catch at least this share of the rare cases: 90%.")
+    min_precision: Goal | None = option("At least this share of the flags must be right: 80%.")
     prevalence: Share | None = option("The real rate, when the file is a sample: 0.17%.")
     group: Text | None = option("A column, such as the customer, whose rows stay together.")
     time: Text | None = option("A column that orders the rows: train on the past, test later.")
@@ -232,12 +257,32 @@ class Question(Choices):
     drop: Names = option("Leave this column out. Repeatable.", ())
     keep: Names = option("Use this column although it was set aside. Repeatable.", ())
     public: Names = option("This column's values identify nobody: show them. Repeatable.", ())
-    scores: Text | None = option("Audit the scores or yes/no answers in this column.")
-    scores_cutoff: Annotated[float, Field(allow_inf_nan=False)] | None = option(
-        "The score from which the audited model flags today. Default: 0.5 for probabilities."
+    current: Text | None = option("The column of what your team flags today, as yes/no.")
+    scores: Names = option("Audit the scores or yes/no answers in this column. Repeatable.", ())
+    scores_cutoff: Cutoffs = option(
+        "The score from which an audited model flags: COLUMN=SCORE. Default: 0.5 for "
+        "probabilities.",
+        {},
     )
+    fee: Fees = option("An audited model's price for each case: COLUMN=AMOUNT. Repeatable.", {})
     segment: Names = option("Show results for each group in this column. Repeatable.", ())
     seed: Annotated[int, Field(ge=0, lt=2**31)] = option("The random seed. Default: 0.", 0)
+
+    @model_validator(mode="after")
+    def _name_audited_columns(self) -> Self:
+        for name, given in ("scores_cutoff", self.scores_cutoff), ("fee", self.fee):
+            if given and not self.scores:
+                raise ValueError(f"{flag(name)} needs --scores, the column that it is for")
+            if "" in given and len({*self.scores}) + len(given) > 2:
+                raise ValueError(f"{flag(name)}: say which model it is for, as COLUMN=VALUE")
+            for column in given.keys() - {"", *self.scores}:
+                hint = nearest(column, self.scores)
+                raise ValueError(f"{flag(name)}: {column!r} is not under --scores. {hint}")
+        return self
+
+    @property
+    def has_goal(self) -> bool:
+        return bool(self.min_recall or self.min_precision)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -256,8 +301,14 @@ class Question(Choices):
             "Give --group or --no-group, not both": self.group and self.no_group,
             "Give --time or --no-time, not both": self.time and self.no_time,
             "--until needs a time column, so leave out --no-time": self.until and self.no_time,
-            "--scores-cutoff needs --scores, the column that it cuts": (
-                self.scores_cutoff is not None and not self.scores
+            "--fee needs --cost-miss and --cost-false-alarm, in the same unit": (
+                self.fee and not priced
+            ),
+            "A column is under both --current and --scores. Remove it from one": (
+                self.current in self.scores
+            ),
+            "A model cannot learn from a column under --current or --scores. Remove --keep": (
+                {self.current, *self.scores} & set(self.keep)
             ),
             "A column is under both --drop and --keep. Remove it from one": (
                 set(self.drop) & set(self.keep)
@@ -280,3 +331,18 @@ class Running(Choices):
 
 class Settings(Reading, Running, Style, Question):
     """Everything that one build can be told."""
+
+    @model_validator(mode="after")
+    def _count_has_a_volume(self) -> Self:
+        if (count := self.capacity or 0) > (self.volume or 1):
+            raise ValueError(
+                f"--capacity {count:.0f} is a count, so give the larger --volume that it is out "
+                "of. For a share, write it with a % sign"
+            )
+        return self
+
+    @property
+    def capacity_share(self) -> float | None:
+        if self.capacity and self.capacity > 1 and self.volume:
+            return self.capacity / self.volume
+        return self.capacity

@@ -87,10 +87,14 @@
   const shareOf = (line) => (line.caught + line.alarms) / data.total;
 
   function baseline(terms) {
-    const atStake = terms.changed ? data.rare * terms.miss : data.atStake;
-    const all = gain(stops.at(-1), terms);
-    const blind = all > 1e-9 * atStake ? all * terms.reach : 0;
-    return { name: !blind ? "nobody" : terms.reach < 1 ? "random" : "everybody", gain: blind, cost: atStake - blind };
+    if (!terms.changed) return { ...data.baseline, cost: data.atStake - data.baseline.gain };
+    const atStake = data.rare * terms.miss;
+    const { current, current_limited: limited } = terms.repricing;
+    const all = gain(stops.at(-1), terms) * terms.reach;
+    const today = current ? gain({ caught: current.caught, alarms: current.false_alarms }, terms) : 0;
+    const blind = Math.max(all, today) > 1e-9 * atStake * terms.reach ? Math.max(all, today) : 0;
+    const name = today >= all ? (limited ? "current_limited" : "current") : terms.reach < 1 ? "random" : "everybody";
+    return { name: blind ? name : "nobody", gain: blind, cost: atStake - blind };
   }
 
   // What a new report would find. It is never the line that happened to do best on these cases.

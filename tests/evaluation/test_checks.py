@@ -12,7 +12,7 @@ from imbalance_report.evaluation.checks.time import trend
 from imbalance_report.evaluation.metrics import wilson
 from imbalance_report.report.text.findings import FINDINGS
 from imbalance_report.results import Period, RiskBand
-from support import COSTS, analysed, audited, days, noise, pages, table, true_risk
+from support import COSTS, analysed, audited, days, noise, notes, pages, table, true_risk
 
 BASE = table(6000)
 RISK = true_risk(BASE)
@@ -103,6 +103,13 @@ TABLES = {
         cost_miss="b",
         cost_false_alarm=9,
     ),
+    "messages": lambda: analysed(pd.concat([notes(600), notes(600).head(20)]), **COSTS),
+    "fading goal": lambda: audited(
+        dated(BASE), RISK.mask(BASE.index > 5200, RNG.random(6000) / 20), min_recall=0.5
+    ),
+    "kinds": lambda: audited(
+        BASE.assign(y=BASE.y * (1 + (BASE.a < 0.5))), RISK, positive=[1, 2], **COSTS
+    ),
     "wide": wide,
     "intricate": intricate,
 }
@@ -134,6 +141,9 @@ RAISED_BY = {
     "unripe": "too_recent",
     "one miss": "amounts_pooled",
     "small leak": "values_set_aside blank_costs",
+    "messages": "messages_kept_together",
+    "fading goal": "sorts_worse goal_slips",
+    "kinds": "kind_missed",
     "intricate": "more_data_helps",
 }
 # What the plain table raises must be absent from these. All the rest is absent from the plain one.

@@ -14,7 +14,7 @@ import imbalance_report
 from imbalance_report.report.site.pages import PAGES
 from imbalance_report.report.text.scale import out_of
 from imbalance_report.report.text.sentences import Words
-from support import COSTS, STORED, analysis, days, table, true_risk
+from support import COSTS, STORED, analysis, days, notes, table, true_risk
 
 FILES = [f"{name}.html" for name in (*PAGES, "report")]
 NASTY = (
@@ -85,7 +85,36 @@ def crowded(out):
     )
 
 
+def offers(out):
+    """Every question at once."""
+    frame, rng = table(3000).assign(note=notes(3000).note), np.random.default_rng(1)
+    for number, name in enumerate(["first vendor", "second vendor", "third vendor", "now"]):
+        frame[name] = frame.a + rng.normal(0, 0.3 + number / 3, 3000)
+    frame = frame.assign(now=frame.now > 1.5, y=frame.y * (1 + (frame.a < 0.7)))
+    names = [name for name in frame if "vendor" in name]
+    asked = {
+        "scores": names,
+        "fee": dict.fromkeys(names, 0.05),
+        "current": "now",
+        "min_recall": 0.8,
+    }
+    words = {"lang": "it", "currency": "EUR", "note": "Costi concordati con la direzione."}
+    return imbalance_report.build(frame, "y", out=out, positive=[1, 2], **asked, **words, **COSTS)
+
+
+def with_today(rows=4000):
+    frame = table(rows)
+    return frame.assign(now=frame.a + np.random.default_rng(1).normal(0, 0.8, rows) > 1.9)
+
+
 MAKERS = {
+    "offers": offers,
+    "goal": lambda out: imbalance_report.build(
+        with_today(), "y", out=out, current="now", min_recall=0.9
+    ),
+    "today": lambda out: imbalance_report.build(
+        with_today(), "y", out=out, current="now", **LIMITED
+    ),
     "demo": from_stored,
     "limited": limited,
     "crowded": crowded,
@@ -232,7 +261,7 @@ def test_the_first_screen_of_a_phone_holds_the_decision(visit):
         assert box["y"] + box["height"] <= 667
 
 
-@pytest.mark.parametrize("name", ["demo", "italian", "by_row", "crowded"])
+@pytest.mark.parametrize("name", ["demo", "italian", "by_row", "crowded", "offers", "goal"])
 @pytest.mark.parametrize("file", ["index.html", "report.html"])
 def test_the_summary_prints_on_one_sheet_with_its_title(visit, reports, name, file):
     page = visit(name, file)
@@ -263,7 +292,7 @@ def flagged(page):
     return caught + alarms
 
 
-@pytest.mark.parametrize("name", ["demo", "italian", "by_row", "useless"])
+@pytest.mark.parametrize("name", ["demo", "italian", "by_row", "useless", "today", "offers"])
 def test_the_explorer_agrees_with_python_by_keyboard(visit, reports, name):
     results = reports[1][name]
     words, decision = Words(results), results.decision
@@ -290,8 +319,10 @@ def test_the_explorer_agrees_with_python_by_keyboard(visit, reports, name):
     assert page.inner_text("[data-told]") == start
 
 
-def test_typed_figures_give_what_a_rebuild_gives(visit, tmp_path):
-    page, rng, verdicts = visit("limited", "report.html"), np.random.default_rng(0), []
+@pytest.mark.parametrize("name", ["limited", "today"])
+def test_typed_figures_give_what_a_rebuild_gives(visit, tmp_path, name):
+    page, rng, verdicts = visit(name, "report.html"), np.random.default_rng(0), []
+    frame, current = (with_today(), "now") if name == "today" else (table(4000), None)
     for _ in range(25):
         typed = {
             "miss": int(rng.choice([60, 200, 900, 5000])),
@@ -306,7 +337,7 @@ def test_typed_figures_give_what_a_rebuild_gives(visit, tmp_path):
         success = typed.pop("success") / 100
         costs = {f"cost_{name}": figure for name, figure in typed.items()}
         options = LIMITED | costs | {"success_rate": success, "capacity": capacity}
-        rebuilt = analysis(table(4000), tmp_path / "cache.npz", **options).results
+        rebuilt = analysis(frame, tmp_path / "cache.npz", current=current, **options).results
         expected = out_of(1000, rebuilt.decision).flagged
         assert flagged(page) == pytest.approx(expected, rel=0.02, abs=1), options
         assert page.inner_text("[data-badge]") == Words(rebuilt).name(

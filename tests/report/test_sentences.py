@@ -13,17 +13,23 @@ OPTIONS = {
     **dict.fromkeys(
         ("success", "capacity", "prevalence", "time", "audit", "volume"), (False, True)
     ),
+    # What else a team may bring.
+    "extra": (None, "today", "offers", "kinds", "goal"),
 }
+NO_GOAL = (None, "today", "offers", "kinds")
 # Options that an advice cannot do without, or have.
+PRICED = ("fixed", "by row")
 ADVICE = {
     "use_model": {},
     "use_scores": {"audit": (True,)},
-    "keep_current": {"audit": (True,), "time": (True,), "costs": ("fixed", "by row")},
-    "by_amount": {"costs": ("by row",)},
-    "trial": {"costs": ("fixed", "by row")},
-    "review_nothing": {},
-    "review_everything": {"costs": ("fixed", "by row")},
+    "keep_current": {"audit": (True,), "time": (True,), "costs": PRICED, "extra": (None, "kinds")},
+    "today_is_best": {"extra": ("today",)},
+    "by_amount": {"costs": ("by row",), "extra": NO_GOAL},
+    "trial": {"costs": PRICED, "extra": NO_GOAL},
+    "review_nothing": {"extra": NO_GOAL},
+    "review_everything": {"costs": PRICED, "extra": NO_GOAL},
     "collect_more": {},
+    "goal_out_of_reach": {"extra": ("goal",)},
 }
 
 
@@ -38,6 +44,7 @@ def covering_cases():
         for advice, limits in ADVICE.items()
         for values in product(*(OPTIONS | limits).values())
     ]
+    every = [case for case in every if case["audit"] or case["extra"] != "offers"]
     left, cases = set().union(*map(pairs, every)), []
     while left:
         cases.append(max(every, key=lambda case: len(pairs(case) & left)))
@@ -63,7 +70,28 @@ def table_for(case):
         frame["y"] *= (frame.index > 2600) | (frame.index % 12 == 0)
         return frame.drop(columns=["a", "kind"]), true_risk(frame) * 2.4 / 2.5, [70, 100, 150, 200]
     weak = frame.a + rng.normal(0, 4, 3000)
+    if advice == "today_is_best":
+        frame = frame.assign(now=true_risk(frame) > 0.1, a=frame.a + rng.normal(0, 1.5, 3000))
+        return frame, weak, [150]
     return frame, weak if advice == "use_model" else true_risk(frame), [150]
+
+
+def extras(case, frame):
+    """Adds the columns that they need, and returns their options."""
+    rng, priced = np.random.default_rng(2), case["costs"] != "assumed"
+    if case["extra"] == "today":
+        if "now" not in frame:
+            frame["now"] = rng.random(len(frame)) < 0.02 + 0.02 * frame.y
+        return {"current": "now"}
+    if case["extra"] == "offers":
+        frame["t"] = rng.random(len(frame))
+        return {"scores": ["t", "s"], "fee": {"s": 0.01, "t": 0.3} if priced else None}
+    if case["extra"] == "kinds":
+        frame["y"] *= rng.integers(1, 3, len(frame))
+        return {"positive": [1, 2]}
+    if case["extra"] == "goal":
+        return {"min_recall": 0.6, "min_precision": 0.9 if "reach" in case["advice"] else None}
+    return {}
 
 
 def report_for(case, cache):
@@ -79,7 +107,7 @@ def report_for(case, cache):
         "scores_cutoff": 0.15 if case["advice"] == "keep_current" else None,
         "volume": 300 if case["volume"] else None,
         "currency": "EUR",
-    }
+    } | extras(case, frame)
     for miss in misses:
         costs = {"cost_miss": miss, "cost_false_alarm": 10, "cost_catch": 2.5}
         if case["costs"] == "by row":
@@ -87,7 +115,7 @@ def report_for(case, cache):
         results = analysis(
             frame, cache, **options, **({} if case["costs"] == "assumed" else costs)
         ).results
-        if results.advice.action == case["advice"]:
+        if case["advice"] in (results.advice.action, results.advice.reason):
             return results, pages(results, currency="EUR", volume=options["volume"])
     pytest.fail(f"no table for {case}: {results.advice.action}")
 
@@ -101,9 +129,9 @@ def value(text):
 
 def check_the_sum(text):
     """Returns the result, and the saving against doing nothing."""
-    labels = "Losses|Acting on real|False|Saving against|What act"
+    labels = "Losses|Acting on real|False|The model’s fee|Saving against|What act|What today"
     lines = re.findall(
-        rf"((?:{labels})[a-z ]+) \| ([-−€\d.,%×() ]*)\| (−?€?[\d,.]+) \|",
+        rf"((?:{labels})[a-z’ ]+) \| ([-−€\d.,%×() ]*)\| (−?€?[\d,.]+) \|",
         text,
     )
     assert lines[0][0].strip() == "Losses averted"
@@ -116,6 +144,19 @@ def check_the_sum(text):
             assert abs(value(amount)) == pytest.approx(value(working), rel=1e-3, abs=0.51)
             running += value(amount)
     return totals[-1], totals[0]
+
+
+def check_against_today(text):
+    table = text.partition("Caught by it alone")[2].partition("Counts are")[0]
+    figures = [
+        int(re.sub(",", "", n).replace("−", "-")) for n in re.findall(r"[+−]?\d[\d,]*", table)
+    ]
+    before, after, (flagged, *_), (caught, low, high) = (
+        figures[n : n + 3] for n in range(0, 12, 3)
+    )
+    assert (after[0] - before[0], after[1] - before[1]) == (flagged, caught)
+    assert after[2] - before[2] == caught
+    assert low <= caught <= high
 
 
 def close(printed, exact):
@@ -143,15 +184,18 @@ def test_the_pages_add_up_and_promise_no_more_than_the_advice(case, tmp_path):
     assert {name: said in summary for name, said in given.items()} == {n: case[n] for n in given}
     if case["costs"] != "assumed":
         assert re.search(r"A miss: .*A false alarm: €10 Acting on a real case: €2.50", summary)
-    assert summary.startswith(("Use it", "Keep it")) == (
-        advice.reason in ("saves", "as_used_is_best")
-    )
+    good = advice.reason in ("saves", "as_used_is_best", "meets_goal")
+    good |= advice.reason == "move_cutoff" and case["extra"] == "offers"
+    assert summary.startswith(("Use it", "Keep it")) == good
+    assert ("90% sure" in summary) == (case["extra"] == "goal" and advice.action.startswith("use"))
+    if results.today and not advice.too_early:
+        check_against_today(summary)
 
     if advice.bill is None:
         assert not re.search(
             r"(?i)\b(saves|saving (is|of|against|from)|would save) [^.]{0,40}\d", everything
         )
-        assert "Flag " not in summary + texts["line"]
+        assert bool(re.search(r"\b[Ff]lag (every|the) ", texts["line"])) != advice.too_early
         return
     if advice.needs_no_rule:
         assert not re.search(r"model flags|Flag (every|a case)|In each batch|That saves", summary)
@@ -182,9 +226,12 @@ def test_the_pages_add_up_and_promise_no_more_than_the_advice(case, tmp_path):
     assert against_nothing == pytest.approx(whole * advice.bill.gain, rel=0.03)
     if advice.needs_no_rule:
         return
+    if results.goal and advice.bill.saved.value <= 0:
+        assert ("That costs about" in summary) == (case["costs"] != "assumed")
+        return
     share, cost = re.search(r"That is ([\d.]+%) of the (€?[\d,.]+) that", summary).groups()
     assert value(share) == pytest.approx(saving / value(cost), abs=0.012)
-    assert f"about {share}" in summary.partition(" In ")[0]
+    assert results.goal or f"about {share}" in summary.partition(" In ")[0]
     if case["costs"] != "assumed":
         assert close(re.search(r"That saves about (€[\d,.]*\d)", summary)[1], saving)
         if advice.bill.baseline != "nobody":

@@ -141,14 +141,12 @@ def test_useless_columns_are_set_aside_and_listed():
         same=7,
         counter=np.arange(500),
         long=[str(10**17 + n) for n in rng.permutation(500)],
-        remark=[f"the customer called about order {n} again" for n in range(500)],
     )
     assert dataset(frame).profile.columns_set_aside == {
         "nothing": "empty",
         "same": "constant",
         "counter": "identifier",
         "long": "identifier",
-        "remark": "free_text",
     }
 
 

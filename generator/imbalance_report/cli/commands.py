@@ -59,7 +59,24 @@ def explained(failures: list[str], about: str = "") -> Iterator[None]:
     say(f"Error: {about}{failures[-1]}", error=True)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Left to itself, click takes the last of several values."""
+        typed = self.make_parser(ctx).parse_args(list(args))[2]
+        for each in typed:
+            single = isinstance(each, click.Option) and not (each.multiple or each.is_flag)
+            if single and typed.count(each) > 1:
+                raise InputError(f"{each.opts[0]} takes one value, and is given twice. Keep one.")
+        return super().parse_args(ctx, args)
+
+
+class Commands(click.Group):
+    command_class = Command
+
+
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="imbalance-report")
 def commands() -> None:
     """From a table with a rare outcome to a report site that states a decision."""

@@ -67,6 +67,7 @@ def show_build(built: Built, out: Path) -> None:
             f"{name} ({reason.replace('_', ' ')})"
             for name, reason in data.columns_set_aside.items()
         ],
+        "Read as free text": [c.name for c in data.columns if c.kind == "text"],
         "Words and errors taken as missing values": _counted(
             {c.name: c.unreadable for c in data.columns}
         ),
@@ -95,6 +96,10 @@ def show_build(built: Built, out: Path) -> None:
     show_verdict(built.results, out)
     if new:
         say(f"Flagged {built.flagged:,} of {len(new.ids):,} new rows: {out / 'flags.csv'}")
+        today = built.results.today if built.results.advice.reason == "today_is_best" else None
+        if today and today.column not in new.cases.scores:
+            say(f"  `flag` is blank: the advice is to go by {today.column!r}, which they lack.")
+            return
         for note in _about_the_flags(built.results, len(new.ids)):
             say(f"  {note}")
 
@@ -139,6 +144,8 @@ def _about_the_flags(results: Results, rows: int) -> Iterator[str]:
             "They follow the verdict on the audited model. For those of the better model, "
             f"build with --drop {results.audit.column!r} in place of --scores."
         )
+    elif advice.action == "goal_out_of_reach" and advice.follows_decision:
+        yield "These are the flags for the nearest goal that is within reach."
     elif results.decision.verdict == "do_not_use":
         yield "The flags follow the advice and not the model. The probabilities are the model's."
     elif results.decision.verdict != "use":

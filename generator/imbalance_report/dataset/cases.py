@@ -9,8 +9,9 @@ from .features import Features
 @dataclass(frozen=True)
 class Cases:
     features: Features
-    # The audited column, with NaN where it gives no score.
-    scores: Array | None
+    texts: list[Array]
+    # Each audited column, with NaN where it gives no score, and today's flags.
+    scores: dict[str, Array]
     # What a miss, a false alarm and a catch cost: one value for each case, or one for all.
     amounts: list[Array]
 

@@ -9,9 +9,10 @@ from ..arrays import Array
 from ..errors import InputError
 from ..results import Band, ColumnNote, Data
 from ..settings import Settings, as_typed, flag
-from ..tables.cells import as_text
+from ..tables.cells import as_text, fold
 from ..tables.columns import Column, ColumnType, learn_category, learn_columns, read_as
 from ..tables.files import Source, fingerprint, read_table
+from ..tables.names import words
 from ..tables.table import Table
 from .cases import Cases
 from .cost_columns import CostSources, check_known_beforehand, with_blanks_filled
@@ -21,7 +22,7 @@ from .leaks import without
 from .outcome import Target, read_target
 from .personal import is_personal
 from .roles import GivenRoles, Roles, assign_roles
-from .score_column import ScoreType, learn_scores
+from .score_column import ScoreType, Vendor, read_scores
 from .time import last_moment, outcomes_known_until
 
 # The customary bands, each with the imbalance ratio above which it starts.
@@ -36,24 +37,30 @@ LONG_ID = 1e15
 class Dataset:
     profile: Data
     rare: Array
+    # Each row's kind of event, or -1.
+    kinds: Array
     columns: dict[str, Column]
     roles: Roles
     layout: Layout
     features: Features
+    texts: list[Array]
     costs: CostSources
-    score_type: ScoreType | None
-    scores: Array | None
+    vendors: list[Vendor]
+    current: ScoreType | None
+    # The vendors' columns, and today's flags.
+    scores: dict[str, Array]
     segments: list[str]
     # The columns that the user vouches for as identifying nobody.
     public: frozenset[str]
 
     def is_private(self, name: str) -> bool:
-        about_whom = self.roles.set_aside.get(name) in ("identifier", "free_text", "group")
+        about_whom = self.roles.set_aside.get(name) in ("identifier", "group")
+        about_whom |= name in self.roles.texts
         return name not in self.public and (about_whom or is_personal(self.columns[name]))
 
     @property
     def cases(self) -> Cases:
-        return Cases(self.features, self.scores, self.costs.amounts(self.columns))
+        return Cases(self.features, self.texts, self.scores, self.costs.amounts(self.columns))
 
 
 def load(source: Source, settings: Settings) -> Dataset:
@@ -68,7 +75,9 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     public = frozenset(table.column(each, "--public") for each in settings.public)
     cells = table.frame[name]
     target = read_target(cells, settings.positive, settings.blank_means_no, settings.unknown)
-    rare = target.rare[target.known]
+    rare, kinds = target.rare[target.known], target.kinds[target.known]
+    called = " ".join([*words(name), *target.labels, settings.event_name or ""])
+    given.outcome_words = frozenset(fold(called).split())
     table.remove(~target.known, "no_outcome")
 
     needed = {*segments, given.group, given.time}
@@ -76,13 +85,11 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     roles = assign_roles(columns, rare, given)
     if (recent := _too_recent(columns, roles, rare, settings.until)).any():
         table.remove(recent, "too_recent")
-        rare, given = rare[~recent], replace(given, time=roles.time)
+        rare, kinds, given = rare[~recent], kinds[~recent], replace(given, time=roles.time)
         columns = {n: replace(c, values=c.values[~recent]) for n, c in columns.items()}
         roles = assign_roles(columns, rare, given)
 
-    score_type, scores = _scores(table, settings, target)
-    if scores is not None and len(np.unique(rare[~np.isnan(scores)])) < 2:
-        raise InputError("--scores: only one outcome has scores. Give scores for all rows.")
+    vendors, current, scores = read_scores(table, settings, target, rare)
     costs = _cost_sources(table, settings, rare)
     priced = read_as(table, [ColumnType(each, "number") for each in costs.columns], settings)
     for each, column in priced.items():
@@ -92,17 +99,18 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
             check_known_beforehand(columns[each], roles.leak_test)
     for each in roles.coded:
         columns[each] = learn_category(table.frame[each])
-    _check_roles(table, columns, roles, segments, audit=scores is not None)
+    _check_roles(table, columns, roles, segments, audit=bool(vendors))
     if given.find_copies:
         refuse_invented_rows([columns[each] for each in roles.used], rare)
 
-    layout = Layout.plan(columns, roles.used, roles.time)
+    layout = Layout.plan(columns, roles.used, roles.time, roles.texts)
     masked = {each: without(columns[each], rows) for each, rows in roles.leaking_rows.items()}
     features = layout.features(columns | masked, len(rare))
     profile = _profile(source, table, settings, name, target, rare, columns, roles)
     return Dataset(
-        profile, rare, columns, roles, layout, features, costs, score_type, scores, segments, public
-    )
+        profile, rare, kinds, columns, roles, layout, features, layout.read_texts(columns), costs,
+        vendors, current, scores, segments, public,
+    )  # fmt: skip
 
 
 def _too_recent(columns: dict[str, Column], roles: Roles, rare: Array, until: str | None) -> Array:
@@ -147,28 +155,18 @@ def _given_roles(table: Table, settings: Settings, target: str) -> GivenRoles:
     named("segment")
     reserved = dict.fromkeys(table.nested, "nested")
     reserved |= dict.fromkeys(named("drop"), "dropped") | dict.fromkeys(named("scores"), "scores")
+    reserved |= dict.fromkeys(named("current"), "current")
     for option in "cost_miss", "cost_false_alarm", "cost_catch":
         reserved |= dict.fromkeys(named(option), "cost")
     return GivenRoles(
         reserved,
-        keep=frozenset(named("keep")) - set(table.nested),
+        keep=frozenset(named("keep")) - {*table.nested, *named("scores"), *named("current")},
         group=next(iter(named("group")), None),
         time=next(iter(named("time")), None),
         find_group=not settings.no_group,
         find_time=not settings.no_time,
         find_copies=not settings.no_copies,
     )
-
-
-def _scores(
-    table: Table, settings: Settings, target: Target
-) -> tuple[ScoreType | None, Array | None]:
-    if settings.scores is None:
-        return None, None
-    name = table.column(settings.scores, "--scores")
-    column = learn_columns(table, [name], settings)[name]
-    score_type = learn_scores(table.frame[name], column, target, settings.blank_means_no)
-    return score_type, score_type.read(table.frame[name], column)
 
 
 def _cost_sources(table: Table, settings: Settings, rare: Array) -> CostSources:
@@ -207,7 +205,7 @@ def _check_roles(
             + " columns that describe each case, or audit a model with --scores."
         )
     for name in segments:
-        if name in roles.row_ids or roles.set_aside.get(name) == "free_text":
+        if name in roles.row_ids or name in roles.texts:
             raise InputError(
                 f"--segment: column {name!r} differs from row to row, and a report is public. "
                 "Give a column of broad groups, such as a region."
@@ -231,7 +229,8 @@ def _profile(
         sha256=fingerprint(source),
         simulated=not isinstance(source, Path) and source.attrs.get("simulated") is True,
         target=name,
-        positive_label=target.label,
+        positive_label=", ".join(target.labels),
+        positive_labels=target.labels,
         other_labels=target.other_labels,
         two_labels=target.two_labels,
         rows=len(rare),
@@ -243,16 +242,16 @@ def _profile(
         rows_set_aside=dict(table.set_aside),
         columns_used=roles.used,
         columns_set_aside={n: roles.set_aside[n] for n in columns if n in roles.set_aside},
-        columns=[_note(columns[each]) for each in roles.used],
+        columns=[_note(columns[each], each in roles.texts) for each in roles.used],
     )
 
 
-def _note(column: Column) -> ColumnNote:
+def _note(column: Column, is_text: bool) -> ColumnNote:
     return ColumnNote(
         name=column.type.name,
-        kind=column.type.kind,
+        kind="text" if is_text else column.type.kind,
         missing=int(np.isnan(column.values).sum()),
         unreadable=column.unreadable,
-        respelt=column.respelt,
+        respelt=0 if is_text else column.respelt,
         read_as=None if column.type.convention == "." else column.type.convention,
     )

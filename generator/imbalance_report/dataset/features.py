@@ -8,12 +8,15 @@ import numpy as np
 from ..arrays import Array
 from ..results import Unit
 from ..tables.columns import Column, ColumnType
+from .text import lengths, texts_of
 
 DAY = 86_400
 # Rows are encoded and scored this many at a time, which bounds the memory.
 ROWS_AT_ONCE = 50_000
 # A column whose range is below this share of its size would lose its digits in 32 bits.
 NARROW_RANGE = 1e-3
+# A text is scored by its words, and by its runs of letters.
+SCORES_PER_TEXT = 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,13 @@ class Features:
 
     def __getitem__(self, rows: Array | slice) -> "Features":
         return Features(self.numbers[rows], self.codes[rows])
+
+    def with_text_scores(self, scores: Array) -> "Features":
+        """They are learned from outcomes, so each fit puts its own in the last places."""
+        if not scores.shape[1]:
+            return self
+        numbers = np.hstack([self.numbers[:, : -scores.shape[1]], scores], dtype=np.float32)
+        return Features(numbers, self.codes)
 
     def chunks(self) -> Iterator["Features"]:
         for start in range(0, len(self), ROWS_AT_ONCE):
@@ -53,14 +63,16 @@ class Layout:
     time: str | None
 
     @classmethod
-    def plan(cls, columns: dict[str, Column], used: list[str], time: str | None) -> "Layout":
+    def plan(
+        cls, columns: dict[str, Column], used: list[str], time: str | None, texts: list[str]
+    ) -> "Layout":
         time = time if time in used and columns[time].type.kind == "date" else None
         measures = []
         for name in used:
             column = columns[name]
-            if column.type.kind == "category":
+            if column.type.kind == "category" and name not in texts:
                 continue
-            units: list[Unit | None] = [None]
+            units: list[Unit | None] = ["length" if name in texts else None]
             if name == time:
                 # Later dates are all new to a model, but hours and weekdays come round again.
                 units = ["hour", "weekday"] if np.nanmax(column.values % DAY) else ["weekday"]
@@ -72,11 +84,24 @@ class Layout:
                 measures.append(
                     Measure(name, unit, low if high - low < NARROW_RANGE * abs(low) else 0.0)
                 )
-        categories = [name for name in used if columns[name].type.kind == "category"]
-        return cls([columns[name].type for name in used], measures, categories, time)
+        types = [ColumnType(name, "text") if name in texts else columns[name].type for name in used]
+        return cls(types, measures, [each.name for each in types if each.kind == "category"], time)
+
+    @property
+    def texts(self) -> list[str]:
+        return [each.name for each in self.types if each.kind == "text"]
+
+    @property
+    def numeric_sources(self) -> list[str]:
+        """The column behind each of the numbers."""
+        scored = [name for name in self.texts for _ in range(SCORES_PER_TEXT)]
+        return [each.column for each in self.measures] + scored
+
+    def read_texts(self, columns: dict[str, Column]) -> list[Array]:
+        return [texts_of(columns[name]) for name in self.texts]
 
     def features(self, columns: dict[str, Column], rows: int) -> Features:
-        numbers = np.empty((rows, len(self.measures)), np.float32)
+        numbers = np.zeros((rows, len(self.numeric_sources)), np.float32)
         for place, each in enumerate(self.measures):
             numbers[:, place] = measure(columns, each.column, each.unit, self.time) - each.origin
         codes = np.empty((rows, len(self.categories)), np.int32)
@@ -87,14 +112,16 @@ class Layout:
     def places(self, name: str) -> tuple[list[int], list[int]]:
         """A column's places among the numbers and among the codes."""
         return (
-            [place for place, each in enumerate(self.measures) if each.column == name],
+            [place for place, each in enumerate(self.numeric_sources) if each == name],
             [place for place, each in enumerate(self.categories) if each == name],
         )
 
 
 def measure(columns: dict[str, Column], name: str, unit: Unit | None, time: str | None) -> Array:
     values = columns[name].values
-    if unit == "hour":
+    if unit == "length":
+        values = lengths(columns[name])
+    elif unit == "hour":
         values = values % DAY // 3600
     elif unit == "weekday":
         values = (values // DAY + 3) % 7  # 1970 began on a Thursday, and Monday is 0.

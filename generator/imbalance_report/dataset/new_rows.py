@@ -38,7 +38,9 @@ class NewRowReader:
     layout: Layout
     costs: CostSources
     cost_types: list[ColumnType]
-    score_type: ScoreType | None
+    # The audited models, of which the rule needs one, and today's flags, which it may not need.
+    audited: list[ScoreType]
+    current: ScoreType | None
     ids: list[str]
     reading: Reading
     profiles: dict[str, ColumnProfile]
@@ -54,35 +56,40 @@ class NewRowReader:
             or name in roles.row_ids
         ]
         # An audited model is applied to its own scores, and needs no other column.
-        layout = Layout([], [], [], None) if dataset.score_type else dataset.layout
+        layout = Layout([], [], [], None) if dataset.vendors else dataset.layout
+        audited = [vendor.type for vendor in dataset.vendors]
         needed = [each.name for each in layout.types] + dataset.costs.columns
-        if dataset.score_type and not dataset.score_type.answers:
-            needed.append(dataset.score_type.column)
+        needed += [each.column for each in audited if not each.answers]
         profiles = {name: ColumnProfile.of(dataset.columns[name]) for name in needed}
         cost_types = [dataset.columns[name].type for name in dataset.costs.columns]
-        return cls(layout, dataset.costs, cost_types, dataset.score_type, ids, reading, profiles)
+        return cls(
+            layout, dataset.costs, cost_types, audited, dataset.current, ids, reading, profiles
+        )
 
     def read(self, source: Source) -> NewRows:
         types = self.layout.types + self.cost_types
-        if audited := self.score_type:
-            types += [ColumnType(audited.column, "category" if audited.answers else "number")]
-        table = self._table(source, [each.name for each in types])
+        table = self._table(source, [e.name for e in types] + [e.column for e in self.audited])
+        scored = [each for each in self.audited if table.find(each.column)] or self.audited[:1]
+        scored += [self.current] if self.current and table.find(self.current.column) else []
+        types += [ColumnType(e.column, "text" if e.answers else "number") for e in scored]
         columns = read_as(table, types, self.reading)
-        for name, profile in self.profiles.items():
+        profiles = {name: each for name, each in self.profiles.items() if name in columns}
+        for name, profile in profiles.items():
             profile.check_unit(columns[name], table.name)
         blank_costs = {}
         for name, typical in self.costs.typical.items():
             columns[name], _, blank_costs[name] = with_blanks_filled(table, columns[name], typical)
         unlike = [
             name
-            for name, profile in self.profiles.items()
+            for name, profile in profiles.items()
             if profile.differs(columns[name], timeless=name != self.layout.time)
         ]
-        scores = _scores(table, audited, columns[audited.column]) if audited else None
+        scores = {each.column: _scores(table, each, columns[each.column]) for each in scored}
         found = [name for name in map(table.find, self.ids) if name]
         ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
+        features, texts = self.layout.features(columns, len(ids)), self.layout.read_texts(columns)
         return NewRows(
-            Cases(self.layout.features(columns, len(ids)), scores, self.costs.amounts(columns)),
+            Cases(features, texts, scores, self.costs.amounts(columns)),
             ids,
             dict(table.set_aside),
             {

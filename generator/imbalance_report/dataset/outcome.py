@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from ..arrays import Array
@@ -26,11 +27,16 @@ NOT_KNOWN = (
 
 @dataclass(frozen=True)
 class Target:
-    rare: Array
+    # Each row's place in `labels`, which are the kinds of event, or -1.
+    kinds: Array
     known: Array
-    label: str
+    labels: list[str]
     other_labels: list[str]
     two_labels: bool
+
+    @property
+    def rare(self) -> Array:
+        return self.kinds >= 0
 
 
 def label_key(text: str) -> str:
@@ -42,12 +48,12 @@ def label_key(text: str) -> str:
 
 
 def read_target(
-    cells: pd.Series, positive: str | None, blank_means_no: bool, unknown: Sequence[str] = ()
+    cells: pd.Series, positive: Sequence[str], blank_means_no: bool, unknown: Sequence[str] = ()
 ) -> Target:
     name = cells.name
     codes, texts, counts = distinct(cells)
     spellings = pd.DataFrame({"text": texts, "key": texts.map(label_key), "rows": counts})
-    blank = spellings["key"].isin(NO_VALUE - {label_key(positive or "") or None}).to_numpy()
+    blank = spellings["key"].isin(NO_VALUE - set(filter(None, map(label_key, positive)))).to_numpy()
     not_known = (
         _not_known(name, spellings[~blank], positive, unknown)
         .reindex(spellings.index, fill_value=False)
@@ -62,19 +68,22 @@ def read_target(
     )
     blanks = int(counts[blank].sum())
     _check_labels(name, labels, blanks, blank_means_no, positive)
-    key = _positive_key(name, labels, positive)
-    others = labels.drop(index=key)
+    named = [_positive_key(name, labels, each) for each in positive]
+    keys = list(dict.fromkeys(named)) or [_positive_key(name, labels, None)]
+    others = labels.drop(index=keys)
+    if others.empty and not (blanks and blank_means_no):
+        raise InputError(f"--positive names every label of {name!r}. Leave out the ordinary one.")
     return Target(
-        rare=(spellings["key"] == key).to_numpy()[codes],
+        kinds=pd.Index(keys).get_indexer(pd.Index(spellings["key"])).astype(np.int16)[codes],
         known=~(not_known | blank & (not blank_means_no))[codes],
-        label=str(labels["text"][key]),
+        labels=[str(labels["text"][key]) for key in keys],
         other_labels=others["text"][others["rows"] >= SMALLEST_GROUP].tolist(),
-        two_labels=len(labels) + bool(blanks and blank_means_no) == 2,
+        two_labels=len(others) + bool(blanks and blank_means_no) == 1,
     )
 
 
 def _not_known(
-    name: object, spellings: pd.DataFrame, positive: str | None, unknown: Sequence[str]
+    name: object, spellings: pd.DataFrame, positive: Sequence[str], unknown: Sequence[str]
 ) -> pd.Series:
     keys, given = spellings["key"], {label_key(label) for label in unknown}
     for label in unknown:
@@ -82,7 +91,7 @@ def _not_known(
             hint = nearest(label, spellings["text"])
             raise InputError(f"--unknown: column {name!r} has no label {label!r}. {hint}")
     marked = keys.isin(given) if unknown else keys.str.fullmatch(NOT_KNOWN)
-    marked &= keys != label_key(positive or "")
+    marked &= ~keys.isin([label_key(label) for label in positive])
     if marked.any() and keys[~marked].nunique() == 1:
         raise InputError(
             f"In column {name!r}, {spellings['text'][marked].iloc[0]!r} means that the outcome is "
@@ -93,7 +102,7 @@ def _not_known(
 
 
 def _check_labels(
-    name: object, labels: pd.DataFrame, blanks: int, blank_means_no: bool, positive: str | None
+    name: object, labels: pd.DataFrame, blanks: int, blank_means_no: bool, positive: Sequence[str]
 ) -> None:
     if labels.empty:
         raise InputError(f"Column {name!r} is empty. Give the outcome's column as --target.")
@@ -128,7 +137,7 @@ def _positive_key(name: object, labels: pd.DataFrame, positive: str | None) -> s
             listed = ", ".join(f"{t!r} ({n:,})" for t, n in labels.head(20).to_numpy())
             raise InputError(
                 f"Column {name!r} has {len(keys)} labels: {listed}. "
-                "Name the rare one with --positive; the others then count as the rest. Set aside "
+                "Name each rare one with --positive; the others then count as the rest. Set aside "
                 "any that means 'not known yet' with --unknown."
             )
         if len(keys) == 1 or labels["rows"].min() < CLEARLY_RARER * labels["rows"].sum():

@@ -32,17 +32,17 @@ LONG_CODE = 1e8
 PEOPLES = "en_US en_GB en_IN it_IT tr_TR de_DE fr_FR es_ES pt_BR nl_NL pl_PL ru_RU".split()  # noqa: SIM905
 
 
-def _sample(column: Column) -> pd.Series:
+def sampled_labels(column: Column) -> pd.Series:
     labels = column.type.labels
     return pd.Series(labels[:: max(1, len(labels) // SAMPLED_LABELS)], dtype="str")
 
 
 def has_addresses(column: Column) -> bool:
-    return bool(_sample(column).str.contains(EMAIL).any())
+    return bool(sampled_labels(column).str.contains(EMAIL).any())
 
 
 def is_prose(column: Column) -> bool:
-    return bool(_sample(column).str.count(" ").mean() >= PROSE_SPACES)
+    return bool(sampled_labels(column).str.count(" ").mean() >= PROSE_SPACES)
 
 
 def is_personal(column: Column) -> bool:
@@ -55,7 +55,7 @@ def is_personal(column: Column) -> bool:
     if column.type.kind != "category":
         repeats = column.type.kind == "number" and 2 * column.levels < len(column.values)
         return repeats and _are_long_codes(column.values[~np.isnan(column.values)])
-    labels = _sample(column)
+    labels = sampled_labels(column)
     numbered = labels.str.contains(LONG_NUMBER) & ~labels.str.fullmatch(BAND)
     coded = column.levels >= MANY_LEVELS and labels.str.contains(r"\d{3}").mean() > MOST
     written = is_prose(column) or (labels.str.count(" ") >= SENTENCE_SPACES).mean() >= SOME
@@ -66,7 +66,7 @@ def is_personal(column: Column) -> bool:
         or written
         or (many and names.says_name(name))
         or (column.levels > 2 and names.says_staff(name))
-        or _names_people(labels.tolist(), many, surely=names.says_thing(name))
+        or names_people(column)
     )
 
 
@@ -76,8 +76,10 @@ def _are_long_codes(values: Array) -> bool:
     return bool(long.sum() > MOST * len(values))
 
 
-def _names_people(labels: list[str], many: bool, surely: bool) -> bool:
+def names_people(column: Column) -> bool:
     """Places and brands are called after people, so their columns need full names throughout."""
+    labels, many = sampled_labels(column).tolist(), column.levels >= FEWEST_PEOPLE
+    surely = names.says_thing(column.type.name)
 
     def share(found: list[bool]) -> float:
         return sum(found) / len(found) if sum(found) > 1 else 0

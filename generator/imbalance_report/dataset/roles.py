@@ -13,6 +13,8 @@ from .groups import repeated_ids
 from .leaks import LeakTest
 from .personal import FEWEST_PEOPLE
 from .row_ids import is_whole, uselessness
+from .text import messages
+from .text_leaks import states_outcome
 from .time import counts_periods, evident_time
 
 # With fewer rows a level, a model could only memorise.
@@ -34,6 +36,8 @@ class GivenRoles:
     find_group: bool = True
     find_time: bool = True
     find_copies: bool = True
+    # What the outcome is called, in its heading, its labels and the reader's words.
+    outcome_words: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,9 @@ class Roles:
     repeated_ids: list[str]
     # Used columns whose numbers are only labels.
     coded: list[str]
+    # Columns of free text, used or not, and how many rows repeat another's message in a used one.
+    texts: list[str]
+    repeated_messages: int
     group: str | None
     time: str | None
     copies: Array
@@ -67,8 +74,9 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
 
     originals = first_of_each(find_copies(columns.values(), rows))
     useless = {name: uselessness(column, originals) for name, column in columns.items()}
+    texts = [name for name, why in useless.items() if why == "free_text"]
     for name, why in useless.items():
-        if why:
+        if why and name not in texts:
             put_aside(name, why)
 
     # A dropped ID still says which rows belong together.
@@ -76,6 +84,7 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
         name: column
         for name, column in columns.items()
         if aside.get(name, "dropped") in ("dropped", "identifier")
+        and name not in texts
         and (not useless[name] or column.levels < UNREPEATED * (column.codes >= 0).sum())
         and not (name == given.time or (given.find_time and counts_periods(column)))
     }
@@ -93,17 +102,26 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
     apart = not (given.find_copies and remaining())
     copies = np.arange(rows) if apart else find_copies(remaining().values(), rows)
     groups = join(columns[group].codes, copies) if group else copies
+    repeated_messages = 0
+    for name in texts if given.find_copies else ():
+        if name not in aside:
+            same = join(messages(columns[name]), np.arange(rows))
+            groups = join(groups, same)
+            repeated_messages = max(repeated_messages, rows - int(same.max()) - 1)
 
     test = LeakTest(rare, groups, first_of_each(copies * 2 + rare))
     leaks, leaking_rows = [], {}
     for name, column in remaining().items():
-        if not test.leaks(column):
+        if name in texts:
+            if not (test.by_absence(column) or states_outcome(column, test, given.outcome_words)):
+                continue
+        elif not test.leaks(column):
             continue
-        if name not in given.keep and (marked := test.small_leak(column)) is not None:
+        elif name not in given.keep and (marked := test.small_leak(column)) is not None:
             leaking_rows[name] = marked
-        else:
-            leaks.append(name)
-            put_aside(name, "leak")
+            continue
+        leaks.append(name)
+        put_aside(name, "leak")
 
     time = given.time
     if not time and given.find_time:
@@ -124,6 +142,8 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
         row_ids=[name for name, why in useless.items() if why == "identifier"],
         repeated_ids=repeated,
         coded=[name for name in used if name in repeated or _is_numbered_category(columns[name])],
+        texts=texts,
+        repeated_messages=repeated_messages,
         group=group,
         time=time,
         copies=copies,

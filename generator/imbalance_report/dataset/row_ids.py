@@ -1,18 +1,16 @@
-"""Columns that can teach a model nothing: empty or constant ones, row IDs and free text."""
+"""Columns that can teach a model nothing: empty or constant ones, and row IDs."""
 
 import numpy as np
 
 from ..arrays import Array
 from ..tables import names
 from ..tables.columns import Column
-from .personal import MANY_LEVELS, is_prose
+from .text import is_text
 
 # Fewer different values than this are categories, unless the table is smaller still.
 FEWEST_IDS, FEWEST_IDS_IN_A_TINY_TABLE = 20, 5
 # The share of different values at which text, or whole numbers, are as good as unique.
 UNIQUE_TEXT, UNIQUE_NUMBERS = 0.8, 0.9
-# Remarks repeat more than IDs do.
-VARIED_PROSE = 0.1
 # Measurements would have coincided this often, and issued numbers show under this share of that.
 TELLING_REPEATS, SEEN_OF_EXPECTED = 8, 0.05
 # An even spread spans 1.9 interquartile ranges between these quantiles, and a bell curve 3.
@@ -33,7 +31,7 @@ def is_evenly_spread(values: Array) -> bool:
 
 
 def uselessness(column: Column, originals: Array) -> str | None:
-    """Why a column can teach a model nothing, judged on rows that are not exact repeats."""
+    """Why a column is no use as a number or category, judged on rows that are not exact repeats."""
     if column.levels == 0:
         return "empty"
     if column.levels == 1 and not (column.codes < 0).any():
@@ -44,10 +42,9 @@ def uselessness(column: Column, originals: Array) -> str | None:
         return None
     if column.type.kind == "number":
         return "identifier" if _numbers_the_rows(column, filled) else None
-    unique = column.levels > UNIQUE_TEXT * filled
-    if is_prose(column) and (unique or column.levels > max(MANY_LEVELS, VARIED_PROSE * filled)):
+    if is_text(column, filled):
         return "free_text"
-    return "identifier" if unique else None
+    return "identifier" if column.levels > UNIQUE_TEXT * filled else None
 
 
 def _numbers_the_rows(column: Column, filled: int) -> bool:

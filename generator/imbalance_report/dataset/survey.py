@@ -51,7 +51,7 @@ def survey(path: Path, target: str | None, reading: Reading) -> Survey:
     target = table.column(target, "--target") if target else likely[0]
     labels = _labels(table.frame[target])
     try:
-        positive, evident = read_target(table.frame[target], None, False).label, True
+        positive, evident = read_target(table.frame[target], (), False).labels[0], True
     except InputError:
         positive, evident = min(labels, key=labels.__getitem__, default=""), False
     dataset = problem = None

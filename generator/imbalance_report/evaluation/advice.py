@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 
 from ..models.scorers import AsUsed, BaseRate, CalibratedColumn
-from ..policy.policies import AboveHalf, Blanket, Policy
+from ..policy.policies import AboveHalf, AboveLine, Blanket, Policy
 from ..results import (
     TOO_FEW_CASES,
     Action,
     Advice,
+    Baseline,
     Bill,
     Comparison,
     Interval,
@@ -72,8 +73,8 @@ class Contest:
         if not evaluator.costs.per_row:
             return plain
         at_half = plain._grade(contenders.model, AboveHalf(evaluator.capacity))
-        rules = plain.choice.graded, plain.model, plain.as_used, plain.own, plain.amounts, at_half
-        exact = [evaluator.rare, *(rule.flags for rule in rules if rule)]
+        rules = plain.choice.graded, plain.model, plain.today, plain.as_used, plain.own
+        exact = [evaluator.rare, *(r.flags for r in (*rules, plain.amounts, at_half) if r)]
         return cls(contenders, replace(evaluator, pools=Pools.of(evaluator.costs, exact)))
 
     @cached_property
@@ -86,22 +87,47 @@ class Contest:
 
     @cached_property
     def amounts(self) -> Graded | None:
-        return self._grade(self.contenders.amounts)
+        """By the amounts alone, where they differ. No goal can be met that way."""
+        by_row = self.evaluator.costs.per_row and not self.evaluator.goal
+        return self._grade(self.contenders.base_rate) if by_row else None
+
+    @cached_property
+    def today(self) -> Graded | None:
+        """Within the capacity."""
+        return self._grade(self.contenders.today, self.evaluator.current_policy)
 
     @cached_property
     def as_used(self) -> Graded | None:
-        """Today's practice knows nothing of the capacity that the analyst gave."""
+        """An audited model's cut-off knows nothing of the capacity that the analyst gave."""
         return self._grade(self.contenders.as_used, AboveHalf(None))
 
     def _grade(self, contender: Contender | None, policy: Policy | None = None) -> Graded | None:
         return self.evaluator.grade(contender.caseload, policy) if contender else None
 
     def compare(self, one: Graded, other: Graded) -> Comparison:
-        return self.evaluator.pricing.compare(one.draws, other.draws)
+        return self.evaluator.compare(one, other)
+
+    @cached_property
+    def _baseline_will_do(self) -> bool:
+        """Whether a rule must save money, as it must unless only it can meet the goal."""
+        goal, pricing = self.evaluator.goal, self.evaluator.pricing
+        if goal is None or not goal.priced:
+            return goal is None
+        if self.today and pricing.follows_today:
+            return self.today.meets_goal
+        return goal.met_by_lot(0 if pricing.baseline == "nobody" else pricing.reach)
+
+    def _verdict(self, graded: Graded, has_skill: bool) -> Verdict:
+        result, evaluator = graded.performance, self.evaluator
+        if not graded.meets_goal:
+            return judge(1, 0, has_skill, evaluator)
+        if self._baseline_will_do or not graded.attained:
+            return judge(result.savings.value, result.savings.low, has_skill, evaluator)
+        lead = graded.attained.precision - result.rate if has_skill else 0
+        return judge(lead, lead, has_skill, evaluator)
 
     def _proven(self, graded: Graded) -> bool:
-        savings = graded.performance.savings
-        return judge(savings.value, savings.low, False, self.evaluator) == "use"
+        return self._verdict(graded, True) == "use"
 
     def _within_capacity(self, graded: Graded) -> bool:
         return graded.performance.flagged_share <= (self.evaluator.capacity or 1)
@@ -116,8 +142,8 @@ class Contest:
     @cached_property
     def choice(self) -> Choice:
         contenders, evaluator, model = self.contenders, self.evaluator, self.model
-        savings, own, as_used = model.performance.savings, self.own, self.as_used
-        verdict = judge(savings.value, savings.low, contenders.has_skill, evaluator)
+        own, as_used, today = self.own, self.as_used, self.today
+        verdict = self._verdict(model, contenders.has_skill)
 
         def follow_model(action: Action, reason: Reason) -> Choice:
             return Choice(action, reason, verdict, contenders.model, model)
@@ -133,34 +159,57 @@ class Contest:
             and (verdict != "use" or self.compare(as_used, model) == "better")
         )
         best = as_used if as_used and keep else model
-        if (
+        ours = (
             own
             and self._proven(own)
-            and self.compare(own, best) == "better"
+            and (self.compare(own, best) == "better" or not best.meets_goal)
             and not self._amounts_suffice(own, True)
-        ):
+        )
+        best = own if own and ours else best
+        # Without a goal, today's practice is weighed as a baseline.
+        if today and evaluator.goal and today.meets_goal:
+            proven = ours or keep or verdict == "use"
+            if not (proven and self.compare(best, today) == "better"):
+                return Choice(
+                    "keep_current", "today_is_best", "do_not_use", contenders.today, today
+                )
+        if ours:
             return Choice("use_model", "own_model_better", verdict, contenders.own, own)
         if self._amounts_suffice(best, contenders.has_skill):
-            amounts = contenders.amounts, self.amounts
+            amounts = contenders.base_rate, self.amounts
             return Choice("by_amount", "model_adds_nothing", "do_not_use", *amounts)
         if keep:
             return Choice("keep_current", "as_used_is_best", "use", contenders.as_used, as_used)
+        if verdict == "uncertain" and not model.meets_goal:
+            return follow_model("goal_out_of_reach", "goal_too_high")
         if verdict == "uncertain":
             return follow_model("trial", "could_be_luck")
         if verdict == "do_not_use":
             return self._baseline()
+        reason: Reason = "saves" if self._baseline_will_do else "meets_goal"
         if not contenders.audited:
-            return follow_model("use_model", "saves")
+            return follow_model("use_model", reason)
         move = as_used and (
             self.compare(model, as_used) == "better" or not self._within_capacity(as_used)
         )
-        return follow_model("use_scores", "move_cutoff" if move else "saves")
+        return follow_model("use_scores", "move_cutoff" if move else reason)
 
     def _baseline(self) -> Choice:
-        reason: Reason = "no_saving" if self.contenders.has_skill else "no_skill"
-        if (self.evaluator.costs.benefit <= 0).all():
+        contenders, evaluator, pricing = self.contenders, self.evaluator, self.evaluator.pricing
+        reason: Reason = "no_saving" if contenders.has_skill else "no_skill"
+        if evaluator.goal and not (self._baseline_will_do and self.model.meets_goal):
+            everybody = evaluator.goal.met_by_lot(pricing.reach)
+            graded = self._grade(contenders.base_rate, Blanket(evaluator.capacity, everybody))
+            action: Action = "review_everything" if everybody else "goal_out_of_reach"
+            reason = "meets_goal" if everybody else "no_skill"
+            return Choice(action, reason, "do_not_use", contenders.base_rate, graded)
+        if pricing.follows_today:
+            return Choice(
+                "keep_current", "today_is_best", "do_not_use", contenders.today, self.today
+            )
+        if (evaluator.costs.benefit <= 0).all():
             reason = "acting_costs_more"
-        nobody = self.evaluator.pricing.baseline == "nobody"
+        nobody = pricing.baseline == "nobody"
         return Choice("review_nothing" if nobody else "review_everything", reason, "do_not_use")
 
     @property
@@ -200,6 +249,7 @@ class Contest:
                 bill=Bill.model_validate(sums | named),
             )
         theirs = isinstance(choice.contender.scorer, AsUsed | CalibratedColumn)
+        theirs &= choice.contender is not self.contenders.today
         answers = bool(audited and audited[1])
         promised = choice.action != "collect_more"
         return Advice(
@@ -209,12 +259,17 @@ class Contest:
             terms=self.terms(choice.contender, choice.graded.policy, prices, answers),
             counts=pricing.counts(choice.graded.flags),
             false_alarms=pricing.false_alarms(choice.graded.flags, evaluator.capacity),
-            bill=evaluator.bill(choice.graded) if promised else None,
+            bill=evaluator.bill(choice.graded) if promised and not evaluator.goal_only else None,
         )
 
     def terms(self, contender: Contender, policy: Policy, prices: Prices, answers: bool) -> Terms:
         """A scorer under its policy, in the plainest form that flags the same cases."""
-        scorer, cutoff = contender.scorer, self.evaluator.costs.cutoff()
+        scorer, cutoff = contender.scorer, policy.cutoff(self.evaluator.costs)
+        if contender is self.contenders.today:
+            return Terms(kind="current_limited" if policy.capacity else "current")
+        if isinstance(policy, Blanket):
+            everybody: Baseline = "random" if (policy.capacity or 1) < 1 else "everybody"
+            return Terms(kind=everybody if policy.everybody else "nobody")
         if isinstance(scorer, AsUsed):
             line = None if answers else scorer.cutoff
             return Terms(kind="answers" if answers else "score", line=line, below=scorer.sign < 0)
@@ -227,9 +282,12 @@ class Contest:
             needed = (prices.false_alarm.amount * (1 - risk) + bar) / risk
             line = (needed + prices.catch.amount) / prices.success_rate
             return Terms(kind="amount", line=line, risk=risk)
+        if isinstance(policy, AboveLine) and cutoff is None:
+            name = "sure_risk" if policy.form == "or_if_it_pays" else "least_risk"
+            return Terms.model_validate({"kind": "gain", name: policy.line})
         if cutoff is None:
             return Terms(kind="gain", line=bar or None)
-        cutoff = policy.marginal_risk_ if bar else cutoff
+        cutoff = max(policy.marginal_risk_, cutoff) if prices.places == 0 else cutoff
         if isinstance(scorer, CalibratedColumn):
             [line] = scorer.scores_at(np.array([cutoff]))
             if line is not None and answers:

@@ -17,17 +17,19 @@ from ..validation.experiment import Experiment, OwnEstimators
 from ..validation.predictions import Key, Predictions
 from . import record
 from .advice import Contest
-from .audit import describe_audit
+from .audit import describe_audit, rank_offers
 from .checks import Subject, run_checks
 from .comparison import compare
 from .contenders import Contenders
-from .decision import decide, workload
+from .decision import decide, describe_goal, workload
+from .diagnostics import diagnose
 from .evaluator import Evaluator
 from .importance import drivers, reliance
 from .learning_curve import learning_curve
 from .metrics import ThresholdCurve
-from .segments import segment
+from .segments import event_kinds, segment
 from .timeline import timeline
+from .today import describe_today
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def analyse(
     predictions, reused = cached_predictions(experiment, executor, cache, run.versions)
     with threadpool_limits(1):
         evaluator = Evaluator.prepare(dataset, experiment, settings)
-        contenders = Contenders.gather(dataset, predictions, settings.scores_cutoff, evaluator)
+        contenders = Contenders.gather(dataset, predictions, evaluator)
         contest = Contest.discreet(contenders, evaluator)
         results = _evaluate(dataset, settings, predictions, contest, run)
     return Analysis(results, contest, reused)
@@ -81,9 +83,14 @@ def _evaluate(
         decision=decision,
         advice=advice,
         audit=audit,
+        goal=describe_goal(contest),
+        today=describe_today(contest),
+        offers=rank_offers(contest),
+        kinds=event_kinds(dataset, (contest.choice.graded or contest.model).flags, evaluator),
+        diagnostics=diagnose(dataset, contest) if decision.modelled else None,
         anomalies=_anomalies(predictions, evaluator),
         drivers=drivers(dataset, predictions, contenders.blend, evaluator),
-        reliance=reliance(predictions, evaluator, contenders.blend.log_odds),
+        reliance=reliance(predictions, contenders, evaluator),
         segments=[segment(name, dataset, flags, evaluator) for name in dataset.segments],
         timeline=timeline(dataset, predictions, contest),
         learning=learning,

@@ -26,14 +26,14 @@ class Binning:
 
     @classmethod
     def of(cls, column: Column, values: Array, unit: Unit | None, most_values: int) -> Self:
-        """`values` are the column's, or the hours or weekdays drawn from it.
+        """`values` are the column's, or the hours, weekdays or lengths drawn from it.
 
         Every level gets a bin. So does every number, if there are at most `most_values`.
         """
         known = ~np.isnan(values)
         levels, places, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
         shapes: list[Shape]
-        if column.type.kind == "category":
+        if column.type.kind == "category" and unit is None:
             shapes = [{"kind": "label", "label": column.type.labels[int(n)]} for n in levels]
         elif unit == "weekday" or (len(levels) <= most_values and (sizes >= SMALLEST_GROUP).all()):
             shapes = [{"kind": "value", "low": level} for level in levels]

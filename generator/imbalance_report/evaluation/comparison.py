@@ -9,23 +9,20 @@ from ..policy.policies import AboveHalf
 from ..results import Candidate, PerformanceByFold, Rebalancing
 from ..validation.predictions import UNTREATED, Key, Predictions
 from . import metrics
-from .cost_evaluator import Draws
+from .cost_evaluator import SURE
 from .evaluator import Evaluator, Graded
-
-# About ten comparisons are made at once, so each must be surer than 95%.
-SURE = 0.99
 
 
 def compare(predictions: Predictions, evaluator: Evaluator) -> tuple[list[Candidate], Rebalancing]:
     """The candidates, and the answer to "did rebalancing help?"."""
-    graded, draws, costs = {}, {}, {}
+    graded, rules = {}, {}
     for key in predictions.candidates:
         if key in predictions.arrays:
-            graded[key], draws[key], costs[key] = _grade(key, predictions, evaluator)
-    by_cost = sorted(costs, key=costs.__getitem__)
+            graded[key], rules[key] = _grade(key, predictions, evaluator)
+    by_merit = sorted(rules, key=lambda key: evaluator.merit(rules[key]), reverse=True)
 
     def against(key: Key, rival: Key) -> str:
-        return evaluator.pricing.compare(draws[key], draws[rival], SURE)
+        return evaluator.compare(rules[key], rules[rival], SURE)
 
     candidates, comparisons = [], {}
     for key in predictions.candidates:
@@ -35,21 +32,24 @@ def compare(predictions: Predictions, evaluator: Evaluator) -> tuple[list[Candid
             continue
         if (untreated := key._replace(variant=UNTREATED)) in graded.keys() - {key}:
             comparisons[key] = against(key, untreated)
-        tied = "worse" not in (comparisons.get(key), against(key, by_cost[0]))
-        update = {"against_untreated": comparisons.get(key), "tied_with_best": tied}
+        tied = "worse" not in (comparisons.get(key), against(key, by_merit[0]))
+        update: dict[str, object] = {
+            "against_untreated": comparisons.get(key),
+            "tied_with_best": tied,
+        }
+        if evaluator.goal:
+            update |= {"place": by_merit.index(key), "meets_goal": rules[key].meets_goal}
         candidates.append(graded[key].model_copy(update=update))
 
     helped = [key for key, comparison in comparisons.items() if comparison == "better"]
     if not helped:
         return candidates, "no_gain" if comparisons else "untested"
-    best_untreated = next(key for key in by_cost if key.variant == UNTREATED)
+    best_untreated = next(key for key in by_merit if key.variant == UNTREATED)
     outright = any(against(key, best_untreated) == "better" for key in helped)
     return candidates, "helped" if outright else "helped_weaker"
 
 
-def _grade(
-    key: Key, predictions: Predictions, evaluator: Evaluator
-) -> tuple[Candidate, Draws, float]:
+def _grade(key: Key, predictions: Predictions, evaluator: Evaluator) -> tuple[Candidate, Graded]:
     risks, experiment = predictions.arrays[key], evaluator.experiment
     scorer = Blend([key.model], LogOdds.around(experiment.rare), experiment.common_weight)
     calibrated = evaluator.cross_validate(scorer, scorer.log_odds.transform([risks.mean(0)]))
@@ -58,7 +58,7 @@ def _grade(
     weight = 1.0 if predictions.balanced(key.variant) else experiment.common_weight
     raw = reweigh(risks[:, evaluator.graded], weight)
     at_half = evaluator.grade(evaluator.caseload(raw.mean(0)), AboveHalf(evaluator.capacity))
-    cutoff = _own_cutoff(scorer, evaluator)
+    cutoff = _own_cutoff(scorer, at_own, evaluator)
     candidate = Candidate(
         model=key.model,
         strategy=key.variant,
@@ -68,7 +68,7 @@ def _grade(
         own_cutoff=None if cutoff is None else reweigh(cutoff, weight),
         **dict(evaluator.rank(raw)),
     )
-    return candidate, at_own.draws, at_own.performance.cost
+    return candidate, at_own
 
 
 def _by_fold(graded: Graded, evaluator: Evaluator) -> PerformanceByFold:
@@ -81,9 +81,9 @@ def _by_fold(graded: Graded, evaluator: Evaluator) -> PerformanceByFold:
     return PerformanceByFold(**dict(graded.performance), spread=metrics.spread(by_fold))
 
 
-def _own_cutoff(scorer: Blend, evaluator: Evaluator) -> float | None:
-    """The cost-chosen cut-off on the candidate's own, uncalibrated scale."""
-    cutoff = evaluator.costs.cutoff()
+def _own_cutoff(scorer: Blend, graded: Graded, evaluator: Evaluator) -> float | None:
+    """The chosen cut-off on the candidate's own, uncalibrated scale."""
+    cutoff = graded.policy.cutoff(evaluator.costs)
     if cutoff is None or evaluator.capacity or not scorer.coef_[0]:
         return None
     odds = logit(np.clip(cutoff, LEAST_RISK, 1 - LEAST_RISK))

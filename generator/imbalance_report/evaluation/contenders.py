@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..dataset.dataset import Dataset
-from ..dataset.score_column import ScoreType
+from ..dataset.score_column import Vendor
 from ..models.scorers import AsUsed, BaseRate, Blend, CalibratedColumn
 from ..models.stacker import LogOdds
 from ..validation.predictions import Predictions
@@ -21,55 +21,87 @@ REVERSED = -4
 
 
 @dataclass(frozen=True)
+class Audited:
+    """A vendor's model, with its scores made into true risks, and as it comes."""
+
+    vendor: Vendor
+    scorer: CalibratedColumn
+    calibrated: Contender
+    as_used: Contender | None
+
+    @classmethod
+    def test(cls, vendor: Vendor, scores: Array, evaluator: Evaluator) -> Self:
+        experiment, scored, column = evaluator.experiment, ~np.isnan(scores), vendor.type.column
+        lead = standard_errors_above_chance(scores[scored], experiment.rare[scored])
+        sign = -1.0 if vendor.type.reversible and lead < REVERSED else 1.0
+        probability = vendor.type.kind == "probability"
+        scorer = CalibratedColumn(column, sign, probability, experiment.common_weight)
+        calibrated = evaluator.cross_validate(scorer, scores, vendor.fee)
+        if evaluator.goal:
+            # A goal's line is one score for all folds, which their own calibrations would blur.
+            risks = scorer.predict(scores[evaluator.graded])
+            calibrated = Contender(scorer, evaluator.caseload(risks, vendor.fee))
+        if vendor.cutoff is None:
+            return cls(vendor, scorer, calibrated, None)
+        as_used = evaluator.cross_validate(AsUsed(column, sign, vendor.cutoff), scores, vendor.fee)
+        return cls(vendor, scorer, calibrated, as_used)
+
+
+@dataclass(frozen=True)
 class Contenders:
-    # What the report is about: the audited column if there is one, and otherwise our blend.
+    # What the report is about: the best audited model if there is one, and otherwise our blend.
     model: Contender
     has_skill: bool
     blend: Blend
-    # In an audit: our blend, if there is anything to learn from, and the column as used today.
+    # The best first.
+    vendors: list[Audited]
+    # In an audit: our blend, if there is anything to learn from.
     own: Contender | None
-    as_used: Contender | None
-    # With costs by row: the amounts alone.
-    amounts: Contender | None
+    today: Contender | None
+    # The same risk for every case. With costs by row, it goes by the amounts alone.
+    base_rate: Contender
 
     @classmethod
-    def gather(
-        cls, dataset: Dataset, predictions: Predictions, cutoff: float | None, evaluator: Evaluator
-    ) -> Self:
-        """`cutoff` is the score from which an audited model flags today."""
+    def gather(cls, dataset: Dataset, predictions: Predictions, evaluator: Evaluator) -> Self:
         rare, weight = dataset.rare, evaluator.experiment.common_weight
         members = {name: risks.mean(0) for name, risks in predictions.members().items()}
         blend = Blend(list(members), LogOdds.around(rare), weight)
         inputs = blend.log_odds.transform(members.values()) if members else np.empty((len(rare), 0))
-        model = evaluator.cross_validate(blend, inputs)
-
-        own = as_used = amounts = None
-        if dataset.score_type and dataset.scores is not None:
-            own = model if members else None
-            model, as_used = _audited(dataset.scores, dataset.score_type, cutoff, evaluator)
-        if evaluator.costs.per_row:
-            # Like the baselines, it knows the tested rows' rate and nothing else.
-            rows = np.empty(len(evaluator.rare))
-            base_rate = BaseRate(weight).fit(rows, evaluator.rare)
-            amounts = Contender(base_rate, evaluator.caseload(base_rate.predict(rows)))
-        skill = standard_errors_above_chance(model.caseload.risks, evaluator.rare) > SKILL
-        return cls(model, skill, blend, own, as_used, amounts)
+        ours = evaluator.cross_validate(blend, inputs)
+        vendors = [
+            Audited.test(vendor, dataset.scores[vendor.type.column], evaluator)
+            for vendor in dataset.vendors
+        ]
+        vendors = ranked(vendors, evaluator)
+        model = vendors[0].calibrated if vendors else ours
+        today = None
+        if current := dataset.current:
+            flags = dataset.scores[current.column]
+            today = evaluator.cross_validate(AsUsed(current.column, 1, 0.5), flags)
+        # Like the baselines, it knows the tested rows' rate and nothing else.
+        rows = np.empty(len(evaluator.rare))
+        flat = BaseRate(weight).fit(rows, evaluator.rare)
+        base_rate = Contender(flat, evaluator.caseload(flat.predict(rows)))
+        skill = has_skill(model, evaluator)
+        return cls(
+            model, skill, blend, vendors, ours if vendors and members else None, today, base_rate
+        )
 
     @property
     def audited(self) -> CalibratedColumn | None:
-        return self.model.scorer if isinstance(self.model.scorer, CalibratedColumn) else None
+        return self.vendors[0].scorer if self.vendors else None
+
+    @property
+    def as_used(self) -> Contender | None:
+        return self.vendors[0].as_used if self.vendors else None
 
 
-def _audited(
-    scores: Array, score_type: ScoreType, cutoff: float | None, evaluator: Evaluator
-) -> tuple[Contender, Contender | None]:
-    experiment, scored, kind = evaluator.experiment, ~np.isnan(scores), score_type.kind
-    lead = standard_errors_above_chance(scores[scored], experiment.rare[scored])
-    sign = -1.0 if score_type.reversible and lead < REVERSED else 1.0
-    scorer = CalibratedColumn(sign, kind == "probability", experiment.common_weight)
-    calibrated = evaluator.cross_validate(scorer, scores)
-    if kind == "answers" or (kind == "probability" and cutoff is None):
-        cutoff = 0.5
-    if cutoff is None:
-        return calibrated, None
-    return calibrated, evaluator.cross_validate(AsUsed(sign, cutoff), scores)
+def has_skill(contender: Contender, evaluator: Evaluator) -> bool:
+    return standard_errors_above_chance(contender.caseload.risks, evaluator.rare) > SKILL
+
+
+def ranked(vendors: list[Audited], evaluator: Evaluator) -> list[Audited]:
+    def merit(each: Audited) -> tuple[bool, float]:
+        return evaluator.merit(evaluator.grade(each.calibrated.caseload))
+
+    return sorted(vendors, key=merit, reverse=True) if len(vendors) > 1 else vendors

@@ -2,8 +2,8 @@
 
 from ..arrays import Array
 from ..policy.caseload import Caseload
-from ..policy.policies import AboveHalf
-from ..results import Advice, Audit, Decision, Prices, Workload
+from ..policy.policies import AboveHalf, AboveLine
+from ..results import Advice, Audit, Decision, Goal, Prices, Workload
 from .advice import Contest
 from .cost_evaluator import CostEvaluator
 from .operating_points import operating_points
@@ -17,6 +17,21 @@ def workload(pricing: CostEvaluator, caseload: Caseload) -> list[Workload]:
     """What the most urgent shares of the cases hold, whether or not acting on them pays."""
     depth: Array = caseload.batches.depth(caseload.order)
     return [Workload(share=share, **dict(pricing.counts(depth <= share))) for share in WORKLOADS]
+
+
+def describe_goal(contest: Contest) -> Goal | None:
+    goal, choice, model = contest.evaluator.goal, contest.choice, contest.model
+    advised = model if choice.action == "goal_out_of_reach" else choice.graded or model
+    if not (goal and advised.attained):
+        return None
+    return Goal(
+        min_recall=goal.min_recall,
+        min_precision=goal.min_precision,
+        attained=advised.attained,
+        at_min_precision=advised.at_min_precision,
+        binds=isinstance(model.policy, AboveLine),
+        others=Sensitivity(contest).other_goals(),
+    )
 
 
 def decide(contest: Contest, prices: Prices, audit: Audit | None) -> tuple[Decision, Advice]:
@@ -36,7 +51,7 @@ def decide(contest: Contest, prices: Prices, audit: Audit | None) -> tuple[Decis
         reach=pricing.reach,
         terms=terms,
         bill=evaluator.bill(model),
-        cutoff=evaluator.costs.cutoff(),
+        cutoff=model.policy.cutoff(evaluator.costs),
     )
     if not decision.modelled:
         return decision, advice
@@ -50,12 +65,12 @@ def decide(contest: Contest, prices: Prices, audit: Audit | None) -> tuple[Decis
         "beats_costs_alone": amounts and contest.compare(model, amounts) == "better",
         "ranking": evaluator.rank(caseload.risks[None]),
         "workload": workload(pricing, caseload),
-        "other_costs": sensitivity.other_costs(),
+        "other_costs": [] if evaluator.goal_only else sensitivity.other_costs(),
         "other_capacities": sensitivity.other_capacities(),
         "other_success_rates": sensitivity.other_success_rates(),
         "repricings": repricings(contenders, evaluator) if advice.bill else [],
         "verdict_stands": advice.holds,
         "rule_pays": pricing.cheapest_between(decision.bill) if decision.saved.value > 0 else None,
-        **operating_points(contenders, model.flags, evaluator),
+        **operating_points(contenders, model, evaluator),
     }
     return decision.model_copy(update=details), advice

@@ -13,16 +13,21 @@ import pandas as pd
 
 from ..arrays import Array
 from ..dataset.dataset import Dataset
+from ..dataset.text import Tokens
 from ..errors import InputError
+from ..models.stacker import reweigh
 from ..policy.costs import Costs
-from ..results import SMALLEST_GROUP, Unit
+from ..results import SMALLEST_GROUP, Bin, Unit
 from .bins import OTHER, Binning
+
+# Enough texts to show which words tell.
+SAMPLED_TEXTS = 50_000
 
 
 def groups(dataset: Dataset, name: str, values: Array, unit: Unit | None, most: int) -> Binning:
     """The groups of a column that may be shown. `values` are its own, or drawn from them."""
     column = dataset.columns[name]
-    if dataset.is_private(name) and column.type.kind != "date":
+    if dataset.is_private(name) and column.type.kind != "date" and unit != "length":
         binning = Binning.of_stand_ins(column, values)
     else:
         binning = Binning.of(column, values, unit, most)
@@ -32,6 +37,29 @@ def groups(dataset: Dataset, name: str, values: Array, unit: Unit | None, most: 
     if len(shown) and 0 < sizes.sum() - sizes[shown].sum() < SMALLEST_GROUP:
         shown = np.delete(shown, sizes[shown].argmin())
     return binning.keeping(shown)
+
+
+def telling_words(dataset: Dataset, name: str, weight: float) -> list[Bin]:
+    """Of a public text: the words that go most with the event, if ten separate cases use them."""
+    if dataset.is_private(name):
+        return []
+    texts, rare = dataset.texts[dataset.layout.texts.index(name)], dataset.rare
+    step = len(rare) // SAMPLED_TEXTS + 1
+    words = Tokens.of(texts[::step]).words()
+    uses = pd.DataFrame({"word": words.places, "row": words.rows * step}).drop_duplicates()
+    uses = uses.assign(rare=rare[uses["row"]], group=dataset.roles.groups[uses["row"]])
+    found = uses.groupby("word").agg(
+        rows=("row", "size"), rate=("rare", "mean"), groups=("group", "nunique")
+    )
+    found["lead"] = (found["rate"] - rare.mean()) * np.sqrt(found["rows"])
+    # A number, or anything with an @, could be somebody's own.
+    plain = np.array([words.vocabulary[place].isalpha() for place in found.index], bool)
+    found = found[(found["groups"] >= SMALLEST_GROUP) & (found["lead"] > 0) & plain]
+    best = found.sort_values("lead", ascending=False)
+    return [
+        Bin(kind="label", label=words.vocabulary[place], rows=rows, rate=reweigh(rate, weight))
+        for place, rows, rate in zip(best.index, best["rows"], best["rate"], strict=True)
+    ]
 
 
 @dataclass(frozen=True)

@@ -11,20 +11,23 @@ from ..dataset.dataset import Dataset
 from ..models.scorers import Scorer
 from ..policy.caseload import Batches, Caseload
 from ..policy.costs import Costs
-from ..policy.policies import ExpectedGain, Policy
-from ..results import Bill, Performance, Ranking
+from ..policy.policies import AboveHalf, AboveLine, ExpectedGain, Policy
+from ..results import Attainment, Bill, Comparison, Performance, Ranking
 from ..settings import Settings
 from ..validation.experiment import Experiment
 from . import metrics
 from .bootstrap import Bootstrap
-from .cost_evaluator import CostEvaluator, Draws
+from .cost_evaluator import CONFIDENCE, CostEvaluator, Draws
 from .disclosure import Pools
+from .goals import GoalTest
 
 # Cases come in waves, so stretches of time are resampled too, if there are enough to resample.
 TIME_BLOCKS, FEWEST_TIME_BLOCKS = 40, 10
 # In a sample, one common row stands for many cases. A batch's list must have room for this many,
 # or the rounding to whole rows would decide what is on it.
 COMMON_ROWS_PER_LIST = 20
+# No costs give a line of 0 or 1.
+PRICED_LINES = 1e-6, 0.999
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,14 @@ class Graded:
     flags: Array
     draws: Draws
     performance: Performance
+    fee: float
+    attained: Attainment | None
+    # Where two goals cannot be met together: what can be promised at the wanted precision.
+    at_min_precision: Attainment | None
+
+    @property
+    def meets_goal(self) -> bool:
+        return self.attained is None or self.attained.met
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +67,9 @@ class Evaluator:
     # The rows in the order in which they come in.
     arrival: Array
     bootstraps: list[Bootstrap]
+    # What the team flags today.
+    current: Array | None = None
+    goal: GoalTest | None = None
     # Rules see each row's own amounts, and figures only the pooled ones.
     pools: Pools | None = None
 
@@ -74,7 +88,13 @@ class Evaluator:
         # Assumed costs follow the rate, so they cancel its uncertainty as a known rate does.
         fixed_rate = settings.prevalence is not None or settings.cost_miss is None
         bootstraps = [Bootstrap(rare, each, fixed_rate, experiment.seed) for each in clusterings]
-        return cls(experiment, rare, costs, settings.capacity, settings.volume, arrival, bootstraps)
+        current = dataset.scores[dataset.current.column][rows] > 0 if dataset.current else None
+        wanted = settings.min_recall, settings.min_precision, settings.cost_miss is not None
+        goal = GoalTest(*wanted, rare, experiment.common_weight, clusterings)
+        return cls(
+            experiment, rare, costs, settings.capacity_share, settings.volume, arrival, bootstraps,
+            current, goal if settings.has_goal else None,
+        )  # fmt: skip
 
     def with_costs(self, costs: Costs) -> Self:
         return replace(self, costs=costs)
@@ -93,9 +113,23 @@ class Evaluator:
         return [[np.flatnonzero(fold[self.graded] == k) for k in cv.folds] for fold in cv.fold]
 
     @cached_property
+    def weights(self) -> Array:
+        """How many cases each row stands for."""
+        return np.where(self.rare, 1.0, self.experiment.common_weight)
+
+    @cached_property
     def cases(self) -> float:
-        """How many the graded rows stand for."""
         return float(self.rare.sum() + self.experiment.common_weight * (~self.rare).sum())
+
+    @property
+    def goal_only(self) -> bool:
+        return self.goal is not None and not self.goal.priced
+
+    @cached_property
+    def current_policy(self) -> Policy:
+        """Today's flags stand as they are, unless they are more than the capacity allows."""
+        flagged = 0 if self.current is None else self.weights[self.current].sum()
+        return AboveHalf(self.capacity if flagged > (self.capacity or 1) * self.cases + 1 else None)
 
     @cached_property
     def batch_size(self) -> float | None:
@@ -110,7 +144,7 @@ class Evaluator:
 
     @cached_property
     def batches(self) -> Batches:
-        cv, weights = self.experiment.cv, self.pricing.weights
+        cv, weights = self.experiment.cv, self.weights
         if self.batch_size:
             return Batches.of_size(self.batch_size, self.arrival, weights)
         if self.capacity and cv.timed:
@@ -124,25 +158,74 @@ class Evaluator:
             # Acting at random gets the same whole places in each batch as the model does.
             reach = np.floor(round(reach * self.batch_size, 6)) / self.batch_size or reach
         costs = self.pools.apply(self.costs) if self.pools else self.costs
-        return CostEvaluator(self.rare, costs, weight, float(reach), self.bootstraps)
+        current, policy = self.current, self.current_policy
+        if current is not None:
+            caseload = self.caseload(current.astype(float))
+            current = policy.fit(caseload).predict(caseload)
+        limited = policy.capacity is not None
+        return CostEvaluator(
+            self.rare, costs, weight, float(reach), self.bootstraps, current, limited
+        )
 
-    def caseload(self, risks: Array) -> Caseload:
-        return Caseload(risks, self.costs, self.batches)
+    def caseload(self, risks: Array, fee: float = 0.0) -> Caseload:
+        return Caseload(risks, self.costs, self.batches, fee=fee)
 
-    def cross_validate(self, scorer: Scorer, inputs: Array) -> Contender:
+    def cross_validate(self, scorer: Scorer, inputs: Array, fee: float = 0.0) -> Contender:
         """`inputs` are for all rows, graded or not."""
         cv, rare = self.experiment.cv, self.experiment.rare
         risks, tested = cv.predict(scorer, inputs, rare), cv.fold[0] >= 0
-        return Contender(scorer.fit(inputs[tested], rare[tested]), self.caseload(risks))
+        return Contender(scorer.fit(inputs[tested], rare[tested]), self.caseload(risks, fee))
 
     def grade(self, caseload: Caseload, policy: Policy | None = None) -> Graded:
-        """Under this evaluator's costs and batches, and by expected gain unless told otherwise."""
+        """Under this evaluator's terms, and by the goal or the costs unless told otherwise."""
         if caseload.costs is not self.costs or caseload.batches is not self.batches:
             caseload = caseload.under(self.costs, self.batches)
-        policy = (policy or ExpectedGain(self.capacity)).fit(caseload)
-        flags = policy.predict(caseload)
-        draws = self.pricing.draws(flags, policy.shadow_price)
-        return Graded(policy, flags, draws, self.pricing.performance(flags, draws))
+        attained = other = None
+        if self.goal and not policy:
+            policy, attained, other = self.goal.fit(caseload, self.capacity)
+        else:
+            policy = (policy or ExpectedGain(self.capacity)).fit(caseload)
+        flags, fee = policy.predict(caseload), caseload.fee
+        if self.goal and not attained:
+            attained = self.goal.attained(flags)
+        draws = self.pricing.draws(flags, policy.shadow_price, fee)
+        performance = self.pricing.performance(flags, draws, fee)
+        return Graded(policy, flags, draws, performance, fee, attained, other)
+
+    def merit(self, graded: Graded) -> tuple[bool, float]:
+        """The higher the better: meeting the goal, and then what is to be made of it."""
+        goal, attained, result = self.goal, graded.attained, graded.performance
+        if goal and attained and not attained.met:
+            recall = min(attained.recall - (goal.min_recall or 0), 0)
+            return False, recall + min(attained.precision - (goal.min_precision or 0), 0)
+        if goal and not goal.priced:
+            return True, -result.flagged if goal.min_recall else result.caught
+        return True, -result.cost
+
+    def compare(self, one: Graded, other: Graded, level: float = CONFIDENCE) -> Comparison:
+        """Whether one rule is clearly better than another on the same rows."""
+        lines = [each.policy.line for each in (one, other) if isinstance(each.policy, AboveLine)]
+        if len(lines) == 2:
+            # Where a goal's line falls is partly luck. A rule that flags more but catches more is
+            # no worse, at the costs for which such a line is the right one.
+            pricing = self._priced_for(sum(lines) / 2)
+            ours, theirs = (pricing.draws(each.flags, fee=each.fee) for each in (one, other))
+            return pricing.compare(ours, theirs, level)
+        if one.meets_goal != other.meets_goal:
+            return "better" if one.meets_goal else "worse"
+        if not (self.goal and self.goal_only):
+            return self.pricing.compare(one.draws, other.draws, level)
+        if self.goal.min_recall:
+            lead = self.pricing.change(other.flags, one.flags, [0, 1])
+        else:
+            lead = self.pricing.change(one.flags, other.flags, [1])
+        return "better" if lead.low > 0 else "worse" if lead.high < 0 else "tie"
+
+    def _priced_for(self, line: float) -> CostEvaluator:
+        line = float(np.clip(line, *PRICED_LINES))
+        alarm = float(self.costs.false_alarm.mean()) or 1.0
+        costs = Costs.of([np.array(each) for each in (alarm * (1 - line) / line, alarm, 0.0)], 1)
+        return replace(self.pricing, costs=costs, current=None)
 
     def bill(self, graded: Graded) -> Bill:
         result = graded.performance
@@ -150,6 +233,7 @@ class Evaluator:
             "baseline": self.pricing.baseline,
             "savings": result.savings,
             "saved": result.saved,
+            "fee": graded.fee,
         }
         return Bill.model_validate(self.pricing.bill(graded.flags) | named)
 

@@ -5,11 +5,10 @@ import numpy as np
 from ..dataset.dataset import Dataset
 from ..dataset.features import measure
 from ..models.scorers import Blend
-from ..models.stacker import LogOdds
 from ..results import Bin, Driver, Reliance, Unit
 from ..validation.predictions import Predictions
 from . import disclosure
-from .contenders import SKILL
+from .contenders import SKILL, Contenders
 from .evaluator import Evaluator
 from .metrics import ThresholdCurve, standard_errors_above_chance
 
@@ -46,27 +45,40 @@ def drivers(
     return found
 
 
-def reliance(predictions: Predictions, evaluator: Evaluator, log_odds: LogOdds) -> Reliance | None:
+def reliance(
+    predictions: Predictions, contenders: Contenders, evaluator: Evaluator
+) -> Reliance | None:
     """What a model saves without its main column."""
     keys = [key for key in predictions.arrays if key.kind == "without"]
     if not keys:
         return None
+    log_odds = contenders.blend.log_odds
     blend = Blend([key.model for key in keys], log_odds, evaluator.experiment.common_weight)
     inputs = log_odds.transform(predictions.arrays[key][0] for key in keys)
-    without = evaluator.grade(evaluator.cross_validate(blend, inputs).caseload).performance
-    return Reliance(columns=evaluator.experiment.twins(keys[0].variant), savings=without.savings)
+    without, full = evaluator.cross_validate(blend, inputs), contenders.own or contenders.model
+    left, lead = (
+        ThresholdCurve(each.caseload.risks, evaluator.rare).roc_auc - 0.5
+        for each in (without, full)
+    )
+    return Reliance(
+        columns=evaluator.experiment.twins(keys[0].variant),
+        savings=evaluator.grade(without.caseload).performance.savings,
+        skill=left / lead if lead > 0 else None,
+    )
 
 
 def _rates(dataset: Dataset, name: str, weight: float) -> tuple[Unit | None, list[Bin]]:
     """The outcome's rate by the column's values. A time is split in the way that tells more."""
     column, layout, rare = dataset.columns[name], dataset.layout, dataset.rare
+    if name in layout.texts and (words := disclosure.telling_words(dataset, name, weight)):
+        return "word", words[:MOST_BINS]
     views = []
     for unit in [each.unit for each in layout.measures if each.column == name] or [None]:
         values = measure(dataset.columns, name, unit, layout.time)
         binning = disclosure.groups(dataset, name, values, unit, MOST_BINS)
         sizes = binning.sizes
         excess = np.bincount(binning.of_row, rare, len(sizes)) - sizes * rare.mean()
-        if column.type.kind == "category" or len(binning.named) > MOST_BINS:
+        if (column.type.kind == "category" and not unit) or len(binning.named) > MOST_BINS:
             # The levels that move the most cases either way, riskiest first.
             named = binning.named
             telling = named[np.argsort(-abs(excess[named]), kind="stable")[:MOST_BINS]]

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..results import OperatingPoint
 from .contenders import Contenders
-from .evaluator import Evaluator
+from .evaluator import Evaluator, Graded
 
 DECADE = (1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
 ROUND_SHARES = np.array([round(step * 10.0**e, 9) for e in range(-7, 0) for step in DECADE])
@@ -17,10 +17,11 @@ SMALLEST_SHARE = 1e-3
 BOTTOM = 0.02
 
 
-def operating_points(contenders: Contenders, flags: Array, evaluator: Evaluator) -> dict[str, Any]:
+def operating_points(contenders: Contenders, model: Graded, evaluator: Evaluator) -> dict[str, Any]:
     """From nobody to everybody. One stop is exactly the headline's rule, on its rows."""
     caseload, pricing = contenders.model.caseload, evaluator.pricing
-    cutoff = None if evaluator.capacity else evaluator.costs.cutoff()
+    flags = model.flags
+    cutoff = None if evaluator.capacity else model.policy.cutoff(evaluator.costs)
     risks, chosen = np.nan_to_num(caseload.risks), int(flags.sum())
     order = np.argsort(caseload.batches.depth(caseload.order) + ~flags)
     if cutoff is None:

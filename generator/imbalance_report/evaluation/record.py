@@ -20,6 +20,10 @@ def describe_run(settings: Settings) -> Run:
     shaping = {*Question.model_fields, *Reading.model_fields}
     shaping |= {"volume"} if settings.capacity else set()
     options = settings.model_dump(mode="json", include=shaping, exclude_defaults=True)
+    for name in options.keys() & {"positive", "scores"}:
+        options[name] = options[name] if len(options[name]) > 1 else options[name][0]
+    for name in options.keys() & {"scores_cutoff", "fee"}:
+        options[name] = options[name].get("", options[name])
     versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
     return Run(date=date.today().isoformat(), options=options, versions=versions)
 
@@ -37,7 +41,7 @@ def describe_costs(dataset: Dataset, settings: Settings, evaluator: Evaluator) -
         false_alarm=price(sources.false_alarm, costs.false_alarm, ~rare),
         catch=price(sources.catch, costs.catch, rare),
         success_rate=settings.success_rate,
-        capacity=settings.capacity,
+        capacity=settings.capacity_share,
         assumed=settings.cost_miss is None,
         batch=round(evaluator.batch_size) if evaluator.batch_size else None,
     )
@@ -56,5 +60,6 @@ def describe_validation(dataset: Dataset, evaluator: Evaluator) -> Validation:
         groups=dataset.columns[roles.group].levels if roles.group else None,
         time=roles.time if experiment.cv.timed else None,
         copies=len(experiment.rare) - roles.copies.max() - 1,
+        repeated_messages=roles.repeated_messages,
         common_sampled=max(sampled) if sampled and experiment.permuted else None,
     )

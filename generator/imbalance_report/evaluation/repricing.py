@@ -13,12 +13,12 @@ from ..policy.costs import Costs
 from ..policy.policies import ExpectedGain
 from ..results import Repricing, Verdict
 from .advice import judge
-from .bootstrap import spanning
+from .bootstrap import Bootstrap, spanning
 from .contenders import Contenders
 from .cost_evaluator import CONFIDENCE
 from .evaluator import Evaluator
 from .savings import Totals
-from .sensitivity import capacities
+from .sensitivity import can_be_repriced, capacities
 
 USUAL_CAPACITIES = (0.01, 0.02, 0.05, 0.1, 0.2)
 # From one cut-off to the next, the flags grow by at most this share, and the odds by that.
@@ -29,7 +29,7 @@ FREE_ALARMS = Costs(np.array(1.0), np.array(0.0), np.array(0.0))
 
 
 def repricings(contenders: Contenders, evaluator: Evaluator) -> list[Repricing]:
-    if evaluator.costs.per_row:
+    if not can_be_repriced(contenders, evaluator):
         return []
     limits = sorted({*USUAL_CAPACITIES, *capacities(evaluator)})
     return [_reprice(contenders, evaluator.with_capacity(limit)) for limit in (*limits, None)]
@@ -56,19 +56,31 @@ def _reprice(contenders: Contenders, evaluator: Evaluator) -> Repricing:
     alarm_cost, benefit = weight * falling[:, None], 1 - falling[:, None]
     shadow_price = np.maximum(policy.marginal_risk_ - falling[:, None], 0)
 
-    def savings(flagged: Array, rows: Array) -> Array:
+    def savings(flagged: Array, rows: Array, today: Array) -> Array:
         """From counts by class, with costs scaled so that a false alarm costs the cut-off."""
         losses = benefit * rows[1]
-        totals = Totals(weight * rows[0] + rows[1], losses, losses - alarm_cost * rows[0])
-        gained = benefit * flagged[1] - alarm_cost * flagged[0]
+        gained, *blind = (
+            benefit * each[1] - alarm_cost * each[0] for each in (flagged, rows, today)
+        )
+        totals = Totals(weight * rows[0] + rows[1], losses, *blind)
         listed = weight * flagged[0] + flagged[1]
         return totals.saved(
             totals.within_limit(gained, listed, flagged_share, shadow_price), reach
         )[0]
 
-    values = savings(np.array([alarms, caught])[..., None], np.bincount(rare, minlength=2))[:, 0]
-    bootstraps = evaluator.bootstraps
-    draws = [savings(b.running_counts(first_step, steps), b.rows * b.scale) for b in bootstraps]
+    bootstraps, current = evaluator.bootstraps, evaluator.pricing.current
+
+    def drawn_today(bootstrap: Bootstrap) -> Array:
+        ones = np.ones(len(rare)), np.ones(2)
+        return np.zeros(2) if current is None else bootstrap.total(*ones, current)
+
+    today = np.zeros(2) if current is None else np.bincount(rare[current], minlength=2)
+    tested = np.array([alarms, caught])[..., None], np.bincount(rare, minlength=2), today
+    values = savings(*tested)[:, 0]
+    draws = [
+        savings(b.running_counts(first_step, steps), b.rows * b.scale, drawn_today(b))
+        for b in bootstraps
+    ]
     lows = np.minimum(spanning(bootstraps, draws, CONFIDENCE)[0], values)
     verdicts = [
         get_args(Verdict).index(judge(value, low, contenders.has_skill, evaluator))
@@ -82,6 +94,8 @@ def _reprice(contenders: Contenders, evaluator: Evaluator) -> Repricing:
         false_alarms=(weight * alarms[::-1]).round().tolist(),
         verdicts=verdicts[::-1],
         scores=contenders.audited.scores_at(cutoffs) if contenders.audited else [],
+        current=None if current is None else evaluator.pricing.counts(current),
+        current_limited=evaluator.pricing.current_limited,
     )
 
 

@@ -1,4 +1,4 @@
-"""What a rule saves against the cheaper way to do without a model (Correa Bahnsen 2015)."""
+"""What a rule saves against the cheapest way to do without a model (Correa Bahnsen 2015)."""
 
 from typing import Any, NamedTuple
 
@@ -18,10 +18,13 @@ class Totals(NamedTuple):
     losses: Any
     # How much less it costs to act on everybody.
     gains: Any
+    # The same for today's practice.
+    current: Any = 0.0
 
     def baseline_gain(self, reach: float) -> Array:
-        """Without a model one can act on nobody, or on the share that the capacity reaches."""
-        gain: Array = np.where(self.gains > NEGLIGIBLE * self.losses, self.gains * reach, 0.0)
+        """One can act on nobody, on the share that the capacity reaches, or as one does today."""
+        best = np.maximum(self.gains * reach, self.current)
+        gain: Array = np.where(best > NEGLIGIBLE * reach * self.losses, best, 0.0)
         return gain
 
     def saved(self, gained: Any, reach: float) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..dataset.dataset import Dataset
-from ..results import Interval, Segment, SegmentMetrics, Unit
+from ..results import EventKind, Interval, Segment, SegmentMetrics, Unit
 from ..validation.sample_size import design_effect
 from . import disclosure
 from .bins import OTHER, Binning
@@ -117,6 +117,26 @@ def segment(name: str, dataset: Dataset, flags: Array, evaluator: Evaluator) -> 
             )
         )
     return Segment(column=name, unit=unit, groups=found)
+
+
+def event_kinds(dataset: Dataset, flags: Array, evaluator: Evaluator) -> list[EventKind]:
+    """The recall for each of the event's labels, if it has several."""
+    labels, rows = dataset.profile.positive_labels, evaluator.graded
+    if len(labels) < 2:
+        return []
+    binning = Binning([{"label": label} for label in labels], dataset.kinds[rows])
+    missed = Errors.count(binning, evaluator.rare, ~flags, evaluator.experiment.groups[rows])
+    worse = _chance_of_plain_gap("recall", missed) < FALSE_FINDINGS / len(labels)
+    return [
+        EventKind(
+            label=label,
+            rare=missed.rows[place],
+            caught=missed.rows[place] - missed.wrong[place],
+            recall=missed.interval(place, of_right=True),
+            worse=bool(worse[place]),
+        )
+        for place, label in enumerate(labels)
+    ]
 
 
 def _chance_of_plain_gap(measure: Measure, errors: Errors) -> Array:

@@ -28,14 +28,14 @@ def timeline(dataset: Dataset, predictions: Predictions, contest: Contest) -> Ti
             rows = inside[evaluator.graded]
             results = {
                 "recall": float(flags[rows][rare].mean()),
-                "savings": evaluator.pricing.savings_on(flags, rows),
+                "savings": evaluator.pricing.savings_on(flags, rows, contest.model.fee),
                 "roc_auc": roc_auc(risks[rows], rare),
             }
             period = period.model_copy(update=results)
         periods.append(period)
 
     shuffled = None
-    if (members := predictions.of_kind("shuffled")) and not dataset.score_type:
+    if (members := predictions.of_kind("shuffled")) and not dataset.vendors:
         blend = Blend(list(members), contest.contenders.blend.log_odds, experiment.common_weight)
         inputs = blend.log_odds.transform(each[0] for each in members.values())
         mixed = experiment.shuffled.predict(blend, inputs, experiment.rare)

@@ -8,7 +8,7 @@ from scipy.special import logit, ndtri
 
 from ..arrays import Array
 from ..dataset.cases import Cases
-from ..dataset.features import Features
+from ..errors import InputError
 from .stacker import LogOdds, Stacker, reweigh
 
 # Where an audited score's ranks are noted: densest in the tails, where cut-offs lie.
@@ -35,7 +35,7 @@ class Blend(Stacker):
     """Base models' risks, stacked. It is fitted on their held-out predictions."""
 
     # Each counted member's risks for new rows, once they are refitted on all rows.
-    predict_members: Callable[[Features], list[Array]]
+    predict_members: Callable[[Cases], list[Array]]
 
     def __init__(self, members: list[str], log_odds: LogOdds, common_weight: float) -> None:
         super().__init__(common_weight)
@@ -49,7 +49,7 @@ class Blend(Stacker):
     def read(self, cases: Cases) -> Array:
         inputs = np.zeros((len(cases), len(self.members)), np.float32)
         if self.coef_.any():
-            risks = self.predict_members(cases.features)
+            risks = self.predict_members(cases)
             inputs[:, self.coef_ > 0] = self.log_odds.transform(risks)
         return inputs
 
@@ -72,21 +72,22 @@ class BaseRate:
 
 
 class ColumnScorer:
-    """Reads the audited column. `sign` is -1 where low scores mean risk."""
+    """Reads an audited column, or today's flags. `sign` is -1 where low scores mean risk."""
 
-    def __init__(self, sign: float) -> None:
-        self.sign = sign
+    def __init__(self, column: str, sign: float) -> None:
+        self.column, self.sign = column, sign
 
     def read(self, cases: Cases) -> Array:
-        assert cases.scores is not None
-        return cases.scores
+        if self.column not in cases.scores:
+            raise InputError(f"The advice is to go by {self.column!r}. Add it to the new rows.")
+        return cases.scores[self.column]
 
 
 class AsUsed(ColumnScorer):
-    """An audited model as it is used today: yes from its cut-off on, and otherwise no."""
+    """A column as it is used today: yes from its cut-off on, and otherwise no."""
 
-    def __init__(self, sign: float, cutoff: float) -> None:
-        super().__init__(sign)
+    def __init__(self, column: str, sign: float, cutoff: float) -> None:
+        super().__init__(column, sign)
         self.cutoff = cutoff
 
     def fit(self, inputs: Array, rare: Array) -> Self:
@@ -99,8 +100,8 @@ class AsUsed(ColumnScorer):
 class CalibratedColumn(ColumnScorer):
     """An audited model's scores as true risks, in the model's own order."""
 
-    def __init__(self, sign: float, probability: bool, common_weight: float) -> None:
-        super().__init__(sign)
+    def __init__(self, column: str, sign: float, probability: bool, common_weight: float) -> None:
+        super().__init__(column, sign)
         self.probability, self.common_weight = probability, common_weight
 
     def fit(self, inputs: Array, rare: Array) -> Self:

@@ -50,7 +50,8 @@ class Listing(BaseModel):
     @classmethod
     def of(cls, results: Results, folder_mark: str | None) -> Self:
         words, data = Words(results), results.data
-        audited = [results.audit.column] if results.audit else []
+        audited = sorted(each.column or "" for each in results.vendors)
+        audited = audited or ([results.audit.column] if results.audit else [])
         return cls(
             title=words.title,
             lang=results.wording.lang,

@@ -1,1 +1,1 @@
-"""From risks to flags, by costs and capacity."""
+"""From risks to flags, by costs, capacity and goals."""

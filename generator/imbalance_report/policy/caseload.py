@@ -1,6 +1,6 @@
 """Cases that wait for a decision: their risks, their costs, and which compete for a place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -61,6 +61,8 @@ class Caseload:
     costs: Costs
     batches: Batches
     known_order: Array | None = None
+    # What was paid for each case's risk.
+    fee: float = 0.0
 
     @cached_property
     def gains(self) -> Array:
@@ -76,4 +78,6 @@ class Caseload:
     def under(self, costs: Costs, batches: Batches) -> Self:
         """The same cases on other terms, without sorting them again where the order stands."""
         stands = costs is self.costs or not costs.per_row
-        return type(self)(self.risks, costs, batches, self.order if stands else None)
+        return replace(
+            self, costs=costs, batches=batches, known_order=self.order if stands else None
+        )

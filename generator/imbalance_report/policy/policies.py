@@ -1,12 +1,15 @@
 """A policy turns risks into flags. Nothing else decides whom to flag."""
 
 from abc import ABC, abstractmethod
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from ..arrays import Array
 from .caseload import Batches, Caseload, queue
+from .costs import Costs
+
+Form = Literal["alone", "or_if_it_pays", "and_if_it_pays"]
 
 
 class Policy(ABC):
@@ -22,6 +25,10 @@ class Policy(ABC):
 
     def order(self, caseload: Caseload) -> Array:
         return caseload.order
+
+    def cutoff(self, costs: Costs) -> float | None:
+        """The risk above which it wants a case, if that is the same for all of them."""
+        return None
 
     @property
     def shadow_price(self) -> float:
@@ -63,9 +70,37 @@ class ExpectedGain(Policy):
     def wanted(self, caseload: Caseload) -> Array:
         return caseload.gains > 0
 
+    def cutoff(self, costs: Costs) -> float | None:
+        return costs.cutoff()
+
     @property
     def shadow_price(self) -> float:
         return max(self.marginal_gain_, 0.0)
+
+
+class AboveLine(Policy):
+    """A line that a goal sets. With costs by row, whether a case pays can count too."""
+
+    def __init__(self, capacity: float | None, line: float, form: Form = "alone") -> None:
+        super().__init__(capacity)
+        self.line, self.form = line, form
+
+    def urgency(self, caseload: Caseload) -> Array:
+        """What is held against the line."""
+        if self.form == "or_if_it_pays":
+            return np.where(caseload.gains > 0, np.inf, caseload.risks)
+        if self.form == "and_if_it_pays":
+            return np.where(caseload.gains > 0, caseload.risks, 0)
+        return caseload.risks
+
+    def wanted(self, caseload: Caseload) -> Array:
+        return self.urgency(caseload) > self.line
+
+    def order(self, caseload: Caseload) -> Array:
+        return queue(caseload.risks) if caseload.costs.per_row else caseload.order
+
+    def cutoff(self, costs: Costs) -> float | None:
+        return self.line if self.form == "alone" else None
 
 
 class AboveHalf(Policy):

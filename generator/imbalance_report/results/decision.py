@@ -1,11 +1,11 @@
 """The costs, what the model would do under them, and the advice."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from .figures import Counts, Interval, Performance, Ranking, Record
 
 Verdict = Literal["use", "uncertain", "do_not_use", "too_few_cases"]
-Baseline = Literal["nobody", "everybody", "random"]
+Baseline = Literal["nobody", "everybody", "random", "current", "current_limited"]
 Action = Literal[
     "use_model",
     "use_scores",
@@ -15,6 +15,7 @@ Action = Literal[
     "review_everything",
     "trial",
     "collect_more",
+    "goal_out_of_reach",
 ]
 Reason = Literal[
     "saves",
@@ -28,6 +29,9 @@ Reason = Literal[
     "acting_costs_more",
     "too_few_cases",
     "too_few_common_rows",
+    "today_is_best",
+    "meets_goal",
+    "goal_too_high",
 ]
 NO_MODEL: tuple[Action, ...] = ("review_nothing", "review_everything")
 
@@ -93,6 +97,9 @@ class Terms(Record):
     line: float | None = None
     below: bool = False
     risk: float | None = None
+    # A goal can add to `gain`: a risk that a case must also pass, or one that is enough by itself.
+    least_risk: float | None = None
+    sure_risk: float | None = None
 
 
 class Bill(Record):
@@ -109,11 +116,12 @@ class Bill(Record):
     baseline_gain: float
     savings: Interval
     saved: Interval
+    fee: float = 0
 
     @property
     def gain(self) -> float:
         """What the rule saves against doing nothing."""
-        return self.averted - self.catch_cost - self.false_alarm_cost
+        return self.averted - self.catch_cost - self.false_alarm_cost - self.fee
 
     @property
     def baseline_cost(self) -> float:
@@ -159,6 +167,7 @@ class WhatIf(Performance):
 
     setting: float
     verdict: Verdict
+    meets_goal: bool | None = None
 
 
 class Repricing(Record):
@@ -176,6 +185,9 @@ class Repricing(Record):
     false_alarms: list[int]
     verdicts: list[int]
     scores: list[float | None] = []
+    # Today's practice under this capacity.
+    current: Counts | None = None
+    current_limited: bool = False
 
 
 class Span(Record):
@@ -239,7 +251,7 @@ class Advice(Record):
     counts: Counts
     # On the scale of `counts`.
     false_alarms: Interval | None = None
-    # None where no saving can be promised.
+    # None where no saving can be promised, or a goal was given in place of costs.
     bill: Bill | None
     # The miss costs over which the advice stands, and its rule still saves.
     holds: Span | None = None
@@ -249,9 +261,13 @@ class Advice(Record):
     @property
     def follows_decision(self) -> bool:
         """Whether the advised rule is the one in `Results.decision`."""
-        own = self.reason == "own_model_better"
-        return self.action in ("use_model", "use_scores", "trial") and not own
+        modelled = self.action in ("use_model", "use_scores", "trial", "goal_out_of_reach")
+        return modelled and self.reason != "own_model_better" and not self.needs_no_rule
 
     @property
     def needs_no_rule(self) -> bool:
-        return self.action in NO_MODEL
+        return self.terms.kind in get_args(Baseline)
+
+    @property
+    def too_early(self) -> bool:
+        return self.action == "collect_more"

@@ -12,7 +12,7 @@ TOO_FEW_CASES = 30
 ENOUGH_CASES = 100
 
 Comparison = Literal["better", "tie", "worse"]
-Unit = Literal["hour", "weekday", "date", "days_before"]
+Unit = Literal["hour", "weekday", "date", "days_before", "length", "word"]
 Line = list[tuple[float, float]]
 
 

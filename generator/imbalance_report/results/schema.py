@@ -10,6 +10,7 @@ from ..settings import Wording
 from .decision import Advice, Decision, Prices, Workload
 from .figures import Bin, Comparison, Counts, Interval, Performance, Ranking, Record, Spread, Unit
 from .migrations import FORMAT_VERSION, migrate
+from .questions import Diagnostics, EventKind, Goal, Offer, Today
 
 Severity = Literal["serious", "warning", "note", "passed", "skipped"]
 Rebalancing = Literal["helped", "helped_weaker", "no_gain", "untested"]
@@ -41,6 +42,8 @@ class Data(Record):
     simulated: bool
     target: str
     positive_label: str
+    # The kinds of event, which `positive_label` lists in one text.
+    positive_labels: list[str] = []
     other_labels: list[str]
     two_labels: bool
     rows: int
@@ -76,6 +79,9 @@ class Candidate(Ranking):
     own_cutoff: float | None = None
     against_untreated: Comparison | None = None
     tied_with_best: bool = False
+    # Under a goal: its place among the candidates, and whether it meets the goal.
+    place: int | None = None
+    meets_goal: bool | None = None
 
 
 class Audit(Record):
@@ -91,6 +97,7 @@ class Audit(Record):
     own: Performance | None
     own_roc_auc: float | None
     own_standing: Comparison | None
+    as_used_meets_goal: bool | None = None
     # Tested rows that it gave no score. They count as not flagged.
     unscored: int = 0
 
@@ -132,6 +139,8 @@ class Reliance(Record):
 
     columns: list[str]
     savings: Interval
+    # The share of the ROC AUC above 0.5 that is left.
+    skill: float | None = None
 
 
 class SegmentMetrics(Record):
@@ -215,6 +224,8 @@ class Validation(Record):
     groups: int | None
     time: str | None
     copies: int
+    # Rows whose text repeats another's, but for numbers and punctuation.
+    repeated_messages: int = 0
     common_sampled: int | None
 
 
@@ -227,7 +238,7 @@ class Finding(Record):
 
 class Run(Record):
     date: str
-    options: dict[str, str | float | int | bool | list[str]]
+    options: dict[str, str | float | int | bool | list[str] | dict[str, float]]
     versions: dict[str, str]
 
 
@@ -251,6 +262,11 @@ class Results(Record):
     decision: Decision
     advice: Advice
     audit: Audit | None
+    goal: Goal | None = None
+    today: Today | None = None
+    offers: list[Offer] = []
+    kinds: list[EventKind] = []
+    diagnostics: Diagnostics | None = None
     anomalies: list[Workload]
     drivers: list[Driver]
     reliance: Reliance | None = None
@@ -260,6 +276,16 @@ class Results(Record):
     findings: list[Finding]
     other_checks: list[Finding]
     logo: Logo | None = None
+
+    @property
+    def goal_only(self) -> bool:
+        """Whether a goal stands in place of costs, so that no page speaks of savings."""
+        return self.goal is not None and self.costs.assumed
+
+    @property
+    def vendors(self) -> list[Offer]:
+        """The ranked ones. The first is the one in `audit`."""
+        return [offer for offer in self.offers if offer.kind == "vendor"]
 
     @property
     def caveats(self) -> list[Finding]:
@@ -298,7 +324,11 @@ class Results(Record):
     @property
     def featured(self) -> tuple[Candidate, Candidate] | None:
         """The best rebalanced candidate, clear helpers first, and its twin without rebalancing."""
-        costs = {(c.model, c.strategy): (c, c.at_own.cost) for c in self.candidates if c.at_own}
+        costs = {
+            (c.model, c.strategy): (c, c.at_own.cost if c.place is None else c.place)
+            for c in self.candidates
+            if c.at_own
+        }
         treated = [pair for pair in costs.values() if pair[0].against_untreated]
         if not treated:
             return None
@@ -310,7 +340,7 @@ class Results(Record):
         """Whether a candidate that rebalancing clearly helped is above the blend's range."""
         blend = self.audit.own if self.audit else self.decision
         best = self.featured[0].at_own if self.featured else None
-        helped = self.rebalancing == "helped"
+        helped = self.rebalancing == "helped" and not self.goal
         return bool(helped and best and blend and best.savings.value > blend.savings.high)
 
     def save(self, path: Path) -> None:

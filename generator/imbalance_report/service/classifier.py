@@ -10,6 +10,7 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from ..arrays import Array
+from ..dataset.cases import Cases
 from ..dataset.dataset import load
 from ..dataset.new_rows import NewRowReader
 from ..dataset.outcome import read_target
@@ -51,7 +52,7 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not self._by_position:
             self.feature_names_in_ = np.asarray(frame.columns, object)
 
-        settings = self.settings.model_copy(update={"positive": "1", "unknown": ()})
+        settings = self.settings.model_copy(update={"positive": ("1",), "unknown": ()})
         outcomes = {settings.target: (y == classes[self.rare_index_]).astype(int)}
         dataset = load(frame.assign(**outcomes), settings)
         analysis = analyse(dataset, settings, self.own, Executor(settings.jobs, settings.dask))
@@ -63,27 +64,29 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if set(classes) == {0, 1} and y.dtype != bool:
             return 1
         try:
-            label = read_target(pd.Series(y), self.settings.positive, False, [""]).label
+            [label] = read_target(pd.Series(y), self.settings.positive, False, [""]).labels
             return [spelt(each) for each in classes].index(label)
         except ValueError:
             return int((y == classes[1]).mean() <= 0.5)
 
     def predict_proba(self, X: Any) -> Array:
-        risks = self._predict(X)[0]
+        cases = self._cases(X)
+        risks = self.rule_.probabilities(cases)
         return np.column_stack([1 - risks, risks] if self.rare_index_ else [risks, 1 - risks])
 
     def predict(self, X: Any) -> Array:
-        flags = self._predict(X)[1]
+        cases = self._cases(X)
+        flags = self.rule_.predict(cases)[1]
         labels: Array = self.classes_[np.where(flags, self.rare_index_, 1 - self.rare_index_)]
         return labels
 
-    def _predict(self, X: Any) -> tuple[Array, Array]:
+    def _cases(self, X: Any) -> Cases:
         check_is_fitted(self)
         rows = self.reader_.read(self._frame(X))
         if rows.unlike_training:
             listed = ", ".join(rows.unlike_training)
             warnings.warn(f"Mostly blank or beyond the training range: {listed}.", stacklevel=3)
-        return self.rule_.predict(rows.cases)
+        return rows.cases
 
     def _frame(self, X: Any) -> pd.DataFrame:
         if getattr(self, "_by_position", False):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ..dataset.new_rows import NewRows
@@ -12,8 +13,12 @@ from .rule import Rule
 
 def write_flags(path: Path, rows: NewRows, rule: Rule) -> int:
     """Returns how many rows were flagged."""
-    risks, flags = rule.predict(rows.cases)
-    ours = {"probability": risks.round(9), "flag": flags.astype(int)}
+    if rule.can_flag(rows.cases):
+        risks, flags = rule.predict(rows.cases)
+        flags = flags.astype(int)
+    else:
+        risks, flags = rule.probabilities(rows.cases), np.full(len(rows.cases), np.nan)
+    ours = {"probability": risks.round(9), "flag": flags}
     if rows.rows_set_aside:
         # The lines no longer pair off with the file's, so each says where it came from.
         ours["row"] = rows.ids.index.to_numpy()
@@ -28,4 +33,4 @@ def write_flags(path: Path, rows: NewRows, rule: Rule) -> int:
     # Excel needs the byte-order mark to read other alphabets, and other tools prefer none.
     plain = all(name.isascii() and cells.str.isascii().all() for name, cells in theirs.items())
     table.to_csv(path, index=False, encoding="utf-8" if plain else "utf-8-sig", lineterminator="\n")
-    return int(flags.sum())
+    return int(np.nansum(flags))

@@ -19,7 +19,7 @@ from .numbers import EITHER_MARK, AmbiguousError, Parsed, read_numbers
 from .table import Table
 from .units import same_unit
 
-Kind = Literal["number", "category", "date"]
+Kind = Literal["number", "category", "date", "text"]
 # Among more codes than this, aB3 and Ab3 are different things.
 CODES = 10_000
 
@@ -159,6 +159,8 @@ def _keys(texts: pd.Series) -> pd.Series:
 
 
 def _reread(cells: pd.Series, learned: ColumnType, known: Conventions, file: str) -> Column:
+    if learned.kind == "text":
+        return learn_category(cells)
     if learned.kind == "category":
         values = match_levels(cells, learned.labels, learned.shares, file)
         return Column(learned, values, unreadable=int((values == len(learned.labels)).sum()))

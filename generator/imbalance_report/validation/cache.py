@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from ..models.failures import Failure
 from .executor import Executor
@@ -44,6 +45,8 @@ def fingerprint(experiment: Experiment, versions: Mapping[str, str]) -> str:
     for array in features.numbers, features.codes, experiment.rare, experiment.groups, cv.fold:
         digest.update(repr(array.shape).encode())
         digest.update(np.ascontiguousarray(array).reshape(-1).data)
+    for texts in experiment.texts:
+        digest.update(pd.util.hash_array(texts).data)
     return digest.hexdigest()
 
 

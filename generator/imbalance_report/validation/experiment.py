@@ -19,6 +19,7 @@ from .sample_size import independent_cases
 from .splits import (
     FEWEST_RARE_IN_TIME,
     CrossValidation,
+    Split,
     bounded_sample,
     shuffled_splits,
     timed_splits,
@@ -71,6 +72,9 @@ class Experiment:
     common_weight: float
     seed: int
     own: OwnEstimators
+    texts: list[Array]
+    # By a split's key: the texts' scores for its training rows, and for its test rows.
+    text_scores: dict[bytes, tuple[Array, Array]] = field(default_factory=dict)
 
     @classmethod
     def design(cls, dataset: Dataset, settings: Settings, own: OwnEstimators) -> Self:
@@ -100,7 +104,19 @@ class Experiment:
             common_weight=(1 - rate) / rate / ratio if rate else 1.0,
             seed=seed,
             own=own,
+            texts=dataset.texts,
         )
+
+    def split(self, number: int, shuffled: bool) -> Split:
+        return (self.shuffled if shuffled and self.shuffled else self.cv).splits[number]
+
+    def rows(self, split: Split) -> tuple[Features, Features]:
+        """Its training rows and its test rows."""
+        train, test = self.features[split.train], self.features[split.test]
+        if not self.text_scores:
+            return train, test
+        taught, tested = self.text_scores[split.key]
+        return train.with_text_scores(taught), test.with_text_scores(tested)
 
     def twins(self, column: str) -> list[str]:
         """The column, then the numeric ones that rank the rows almost as it does."""
@@ -123,7 +139,8 @@ def _permuted(dataset: Dataset, seed: int) -> dict[str, tuple[list[int], list[in
     names, layout = dataset.roles.used, dataset.layout
     if len(names) > MOST_PERMUTED_COLUMNS:
         rows, _ = training_rows(dataset.rare, seed)
-        sources = [each.column for each in layout.measures] + layout.categories
+        sources = layout.numeric_sources + layout.categories
         order = np.argsort(-strength(dataset.features[rows], dataset.rare[rows]), kind="stable")
-        names = list(dict.fromkeys(sources[place] for place in order))[:MOST_PERMUTED_COLUMNS]
+        strongest = [*layout.texts, *(sources[place] for place in order)]
+        names = list(dict.fromkeys(strongest))[:MOST_PERMUTED_COLUMNS]
     return {name: layout.places(name) for name in names}

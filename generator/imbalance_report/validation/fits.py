@@ -7,12 +7,14 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import IsolationForest
 
 from ..arrays import Array
+from ..dataset.features import Features
 from ..models.base_models import BaseModels
 from ..models.encoding import Encoder, Matrix
 from ..models.estimators import BLENDED, compared
 from ..models.failures import Failure, NotRunError, skipped
 from ..models.samplers import strategies
 from ..models.stacker import reweigh
+from ..models.text import fit_together, predict_together
 from .experiment import Experiment
 from .predictions import UNTREATED, Key
 from .splits import Split
@@ -26,16 +28,34 @@ LEARNING_SHARES = (0.25, 0.5)
 PERMUTED_RARE, PERMUTED_COMMON = 120, 240
 
 
-def base_models(
-    experiment: Experiment, rows: Array, kept: float, only: Collection[str] | None = None
+def text_scores(
+    experiment: Experiment, split: Split, shares: Collection[float]
+) -> dict[bytes, tuple[Array, Array]]:
+    """For the split, and for its thinned forms."""
+    train, rare, seed = split.train, experiment.rare, experiment.seed
+    splits = [split, *(split.thinned(share, rare, seed) for share in shares)]
+    subsets = [train.searchsorted(each.train) for each in splits]
+    taught, tested = [], []
+    for texts in experiment.texts:
+        fitted = fit_together(texts[train], rare[train], experiment.groups[train], subsets, seed)
+        taught.append([scores for _, scores in fitted])
+        tested.append(predict_together([model for model, _ in fitted], texts[split.test]))
+    return {
+        each.key: (np.hstack([s[n] for s in taught]), np.hstack([s[n] for s in tested]))
+        for n, each in enumerate(splits)
+    }
+
+
+def _fitted(
+    experiment: Experiment, split: Split, train: Features, only: Collection[str] | None = None
 ) -> BaseModels:
     models = BaseModels(experiment.seed, experiment.own.models, only)
-    train, rare, groups = experiment.features[rows], experiment.rare[rows], experiment.groups[rows]
-    return models.fit(train, rare, groups, kept)
+    rows = split.train
+    return models.fit(train, experiment.rare[rows], experiment.groups[rows], split.kept)
 
 
-def _tested(models: BaseModels, experiment: Experiment, split: Split) -> dict[str, Array | Failure]:
-    return {**models.predict(experiment.features[split.test]), **models.failures}
+def _tested(models: BaseModels, test: Features) -> dict[str, Array | Failure]:
+    return {**models.predict(test), **models.failures}
 
 
 def dummy(experiment: Experiment) -> Array:
@@ -47,27 +67,30 @@ def dummy(experiment: Experiment) -> Array:
 
 
 def untreated(experiment: Experiment, split: Split) -> Predicted:
-    models = base_models(experiment, split.train, split.kept)
+    train, test = experiment.rows(split)
+    models = _fitted(experiment, split, train)
     predicted = {
         Key("member", name) if name in BLENDED else Key("candidate", name, UNTREATED): result
-        for name, result in _tested(models, experiment, split).items()
+        for name, result in _tested(models, test).items()
     }
-    return predicted if split.repeat else predicted | _permuted(models, experiment, split)
+    return predicted if split.repeat else predicted | _permuted(models, experiment, split, test)
 
 
-def _permuted(models: BaseModels, experiment: Experiment, split: Split) -> Predicted:
+def _permuted(
+    models: BaseModels, experiment: Experiment, split: Split, test: Features
+) -> Predicted:
     """Score a sample of held-out rows as they are, then with each column taken from other rows."""
     rng = np.random.default_rng(experiment.seed)
-    test = rng.permutation(split.test)
-    rare = experiment.rare[test]
-    rows = np.append(test[rare][:PERMUTED_RARE], test[~rare][:PERMUTED_COMMON])
-    copies = experiment.features[np.tile(rows, len(experiment.permuted) + 1)]
-    donors = experiment.features[rng.choice(test, len(rows))]
+    order = rng.permutation(len(test))
+    rare = experiment.rare[split.test[order]]
+    rows = np.append(order[rare][:PERMUTED_RARE], order[~rare][:PERMUTED_COMMON])
+    copies = test[np.tile(rows, len(experiment.permuted) + 1)]
+    donors = test[rng.choice(order, len(rows))]
     for turn, (numbers, codes) in enumerate(experiment.permuted.values(), start=1):
         block = slice(turn * len(rows), (turn + 1) * len(rows))
         copies.numbers[block, numbers] = donors.numbers[:, numbers]
         copies.codes[block, codes] = donors.codes[:, codes]
-    predicted: Predicted = {Key("permuted"): rows[None]}
+    predicted: Predicted = {Key("permuted"): split.test[rows][None]}
     for name, risks in models.predict(copies).items():
         predicted[Key("permuted", name)] = risks.reshape(-1, len(rows))
     return predicted
@@ -75,7 +98,7 @@ def _permuted(models: BaseModels, experiment: Experiment, split: Split) -> Predi
 
 def treated(strategy: str, experiment: Experiment, split: Split) -> Predicted:
     models = {Key("candidate", n, strategy): m for n, m in compared(experiment.own.models).items()}
-    train, rare = experiment.features[split.train], experiment.rare[split.train]
+    (train, test), rare = experiment.rows(split), experiment.rare[split.train]
     encoder = Encoder().fit(train, rare)
     rows = encoder.transform(train)
     try:
@@ -89,7 +112,6 @@ def treated(strategy: str, experiment: Experiment, split: Split) -> Predicted:
 
     # Balancing wipes out the sampling's effect on the odds. A sampler that only tidies does not.
     kept = 1.0 if resampled.balanced else split.kept
-    test = experiment.features[split.test]
     predicted: Predicted = {Key("balanced", variant=strategy): np.array([[resampled.balanced]])}
     for key, model in models.items():
         try:
@@ -104,32 +126,28 @@ def treated(strategy: str, experiment: Experiment, split: Split) -> Predicted:
 
 
 def shuffled(experiment: Experiment, split: Split) -> Predicted:
-    models = base_models(experiment, split.train, split.kept)
-    return {Key("shuffled", n): each for n, each in _tested(models, experiment, split).items()}
+    train, test = experiment.rows(split)
+    tested = _tested(_fitted(experiment, split, train), test)
+    return {Key("shuffled", name): each for name, each in tested.items()}
 
 
 def learning_curve(experiment: Experiment, split: Split) -> Predicted:
-    order = np.random.default_rng(experiment.seed).permutation(split.train)
-    classes = order[experiment.rare[order]], order[~experiment.rare[order]]
     predicted: Predicted = {}
     for share in LEARNING_SHARES:
-        rows = np.concatenate([each[: int(np.ceil(share * len(each)))] for each in classes])
-        models = base_models(experiment, rows, split.kept, LIGHT_MODELS)
-        for name, risks in _tested(models, experiment, split).items():
+        thinned = split.thinned(share, experiment.rare, experiment.seed)
+        train, test = experiment.rows(thinned)
+        for name, risks in _tested(_fitted(experiment, thinned, train, LIGHT_MODELS), test).items():
             predicted[Key("learning", name, str(share))] = risks
     return predicted
 
 
 def without(column: str, experiment: Experiment, split: Split) -> Predicted:
     """As if the column, and those that say the same, had been dropped."""
-    places = [experiment.permuted[name] for name in experiment.twins(column)]
-    rows = np.append(split.train, split.test)
-    features = experiment.features[rows]
-    for numbers, codes in places:
-        features.numbers[:, numbers], features.codes[:, codes] = 0, 0
-    train, test = features[: len(split.train)], features[len(split.train) :]
-    models = BaseModels(experiment.seed, {}, LIGHT_MODELS)
-    models.fit(train, experiment.rare[split.train], experiment.groups[split.train], split.kept)
+    train, test = experiment.rows(split)
+    for numbers, codes in (experiment.permuted[name] for name in experiment.twins(column)):
+        for features in train, test:
+            features.numbers[:, numbers], features.codes[:, codes] = 0, 0
+    models = _fitted(experiment, split, train, LIGHT_MODELS)
     return {Key("without", name, column): risks for name, risks in models.predict(test).items()}
 
 

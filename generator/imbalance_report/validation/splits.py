@@ -1,7 +1,9 @@
 """Which rows train a model and which test it."""
 
+import hashlib
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -28,6 +30,17 @@ class Split:
     repeat: int
     # The share of the available common rows that `train` holds.
     kept: float
+
+    @property
+    def key(self) -> bytes:
+        return hashlib.sha256(self.train.tobytes() + self.test.tobytes()).digest()
+
+    def thinned(self, share: float, rare: Array, seed: int) -> Self:
+        """With a share of each class's training rows."""
+        order = np.random.default_rng(seed).permutation(self.train)
+        classes = order[rare[order]], order[~rare[order]]
+        rows = np.concatenate([each[: int(np.ceil(share * len(each)))] for each in classes])
+        return replace(self, train=rows)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Which fits an experiment needs, as independent tasks, and their predictions gathered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,6 @@ from . import fits
 from .executor import Executor
 from .experiment import Experiment
 from .predictions import UNTREATED, Key, Predictions
-from .splits import Split
 
 # Shuffling a column must cost this share of the lead over chance for a refit to be worth its time.
 LEANED_ON = 0.15
@@ -29,13 +28,9 @@ class Task:
     number: int
     shuffled: bool = False
 
-    def split(self, experiment: Experiment) -> Split:
-        cv = experiment.shuffled if self.shuffled and experiment.shuffled else experiment.cv
-        return cv.splits[self.number]
-
     def run(self, experiment: Experiment) -> fits.Predicted:
         with single_threaded():
-            return self.fit(experiment, self.split(experiment))
+            return self.fit(experiment, experiment.split(self.number, self.shuffled))
 
 
 def predict_out_of_fold(experiment: Experiment, executor: Executor) -> Predictions:
@@ -50,6 +45,8 @@ def predict_out_of_fold(experiment: Experiment, executor: Executor) -> Predictio
         if obstacle or (key.variant != UNTREATED and not experiment.rebalance):
             predictions.failures[key] = Failure("skipped", obstacle or "not_rare")
 
+    if experiment.texts and not obstacle:
+        experiment = _with_text_scores(experiment, executor)
     _gather(_tasks(experiment, supervised=obstacle is None), experiment, executor, predictions)
     if column := _main_column(experiment, predictions):
         first = (number for number, split in enumerate(experiment.cv.splits) if not split.repeat)
@@ -58,13 +55,32 @@ def predict_out_of_fold(experiment: Experiment, executor: Executor) -> Predictio
     return predictions
 
 
+def _with_text_scores(experiment: Experiment, executor: Executor) -> Experiment:
+    """Each split's texts are scored once, for all its fits, which then need no text sent."""
+    numbered = [(False, len(experiment.cv.splits))]
+    numbered += [(True, len(experiment.shuffled.splits))] if experiment.shuffled else []
+    tasks = [partial(_score_texts, n, other) for other, count in numbered for n in range(count)]
+    scored = executor.run(experiment, tasks).values()
+    scores = {key: each for part in scored for key, each in part.items()}
+    return replace(experiment, texts=[], text_scores=scores)
+
+
+def _score_texts(
+    number: int, shuffled: bool, experiment: Experiment
+) -> dict[bytes, tuple[Array, Array]]:
+    split = experiment.split(number, shuffled)
+    shares = () if shuffled or split.repeat else fits.LEARNING_SHARES
+    with single_threaded():
+        return fits.text_scores(experiment, split, shares)
+
+
 def _gather(
     tasks: list[Task], experiment: Experiment, executor: Executor, predictions: Predictions
 ) -> None:
     finished = executor.run(experiment, [task.run for task in tasks])
     side_by_side: dict[Key, list[Array]] = {}
     for place, task in enumerate(tasks):
-        split = task.split(experiment)
+        split = experiment.split(task.number, task.shuffled)
         for key, found in finished.pop(place).items():
             if isinstance(found, Failure):
                 predictions.failures.setdefault(key, found)
@@ -84,6 +100,8 @@ def _gather(
 def _main_column(experiment: Experiment, predictions: Predictions) -> str | None:
     """The column that the models lean on most, if it could be carrying half of the saving."""
     permuted = predictions.of_kind("permuted")
+    if len(experiment.permuted) == 1 and experiment.text_scores:
+        return None
     if not permuted or experiment.independent_cases <= TOO_FEW_CASES:
         return None
     rare = experiment.rare[permuted[""][0]]

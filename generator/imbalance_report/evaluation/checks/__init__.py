@@ -12,7 +12,7 @@ __all__ = ["Subject", "run_checks"]
 # Within a severity, the earlier check matters more.
 CHECKS: tuple[Callable[[Subject], Iterator[Finding]], ...] = (
     data.leaks, data.copies, time.periods, data.cases, model.costs, data.scope, model.estimators,
-    model.segments, model.calibration, model.learning,
+    model.kinds, model.segments, model.calibration, model.learning,
 )  # fmt: skip
 
 

@@ -79,13 +79,14 @@ def leaks(subject: Subject) -> Iterator[Finding]:
     savings = results.decision.savings.value
     if results.audit and results.audit.own and results.advice.reason == "own_model_better":
         area, savings = results.audit.own_roc_auc or 0, results.audit.own.savings.value
-    if area >= PERFECT_AUC or savings >= PERFECT_SAVINGS:
+    if area >= PERFECT_AUC or (savings >= PERFECT_SAVINGS and not results.goal_only):
         yield found("near_perfect", "serious")
     reliance, advice = results.reliance, results.advice
-    ours = advice.bill and advice.action in ("use_model", "trial") and not advice.column
-    if reliance and advice.bill and ours:
+    if reliance and advice.action in ("use_model", "trial") and not advice.column:
         left = max(reliance.savings.value, 0)
-        if left <= LEFT_WITHOUT * advice.bill.savings.value:
+        if results.goal and reliance.skill is not None and reliance.skill <= LEFT_WITHOUT:
+            yield found("one_column_dominates", "warning", reliance.columns)
+        elif advice.bill and not results.goal and left <= LEFT_WITHOUT * advice.bill.savings.value:
             yield found("one_column_dominates", "warning", reliance.columns, savings=left)
 
 
@@ -97,6 +98,8 @@ def copies(subject: Subject) -> Iterator[Finding]:
         yield found("copied_rare_rows", "warning" if data.prevalence else "serious", rows=rare)
     elif validation.copies:
         yield found("copies_kept_together", "note", rows=validation.copies)
+    elif validation.repeated_messages:
+        yield found("messages_kept_together", "note", rows=validation.repeated_messages)
     elif data.columns_used and "no_copies" not in subject.results.run.options:
         yield found("no_copies", "passed")
     else:

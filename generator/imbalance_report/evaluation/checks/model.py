@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...results import ENOUGH_CASES, SMALLEST_GROUP, Finding, Results, RiskBand, Severity
+from ...results import ENOUGH_CASES, NO_MODEL, SMALLEST_GROUP, Finding, Results, RiskBand, Severity
 from .subject import Subject, found
 
 # A band of risk is off if it misses by this share. As several are tested, the miss must also be
@@ -31,7 +31,7 @@ def calibration(subject: Subject) -> Iterator[Finding]:
     elif results.decision.verdict == "too_few_cases" or not bands:
         yield found("calibration_skipped", "skipped")
     else:
-        yield judge_bands(bands, results.costs.break_even)
+        yield judge_bands(bands, results.decision.cutoff or results.costs.break_even)
 
 
 def judge_bands(bands: list[RiskBand], line: float) -> Finding:
@@ -76,8 +76,8 @@ def learning(subject: Subject) -> Iterator[Finding]:
 def _prices_a_few_rows(results: Results) -> bool:
     """Whether a leading rule's money would have shown someone's amount, and so is not exact."""
     prices, used = results.costs, results.audit.as_used if results.audit else None
-    sizes = []
-    for rule in filter(None, (results.advice.counts, results.decision, used)):
+    sizes, today = [], results.today.within_limit if results.today else None
+    for rule in filter(None, (results.advice.counts, results.decision, used, today)):
         sizes += [rule.caught, rule.missed] if prices.miss.column or prices.catch.column else []
         sizes += [rule.false_alarms, rule.cleared] if prices.false_alarm.column else []
     return results.advice.bill is not None and any(0 < size < SMALLEST_GROUP for size in sizes)
@@ -85,7 +85,7 @@ def _prices_a_few_rows(results: Results) -> bool:
 
 def costs(subject: Subject) -> Iterator[Finding]:
     results, decision, advice = subject.results, subject.results.decision, subject.results.advice
-    if results.costs.assumed:
+    if results.costs.assumed and not results.goal:
         yield found("costs_assumed", "serious")
     elif _turns_on_rough_costs(results):
         yield found("sensitive_to_costs", "warning")
@@ -101,6 +101,8 @@ def costs(subject: Subject) -> Iterator[Finding]:
 
 def _turns_on_rough_costs(results: Results) -> bool:
     decision, advice = results.decision, results.advice
+    if results.goal and advice.reason != "saves":
+        return False
     if advice.follows_decision:
         rough = (o for o in decision.other_costs if 1 / ROUGH_COSTS <= o.setting <= ROUGH_COSTS)
         return decision.verdict == "use" and any(other.verdict != "use" for other in rough)
@@ -115,12 +117,19 @@ def estimators(subject: Subject) -> Iterator[Finding]:
         yield found("own_estimator_failed", "warning", candidates=failed)
 
 
+def kinds(subject: Subject) -> Iterator[Finding]:
+    results = subject.results
+    in_use = not results.advice.too_early and results.advice.action not in NO_MODEL
+    if in_use and any(kind.worse for kind in results.kinds):
+        yield found("kind_missed", "warning")
+
+
 def segments(subject: Subject) -> Iterator[Finding]:
     results = subject.results
     worst = {each.column: group for each in results.segments if (group := each.worst)}
     columns = sorted(worst, key=lambda name: (not worst[name].worse, worst[name].chance))
     if clear := [name for name in columns if worst[name].worse]:
-        in_use = results.advice.bill and not results.advice.needs_no_rule
+        in_use = not results.advice.too_early and results.advice.action not in NO_MODEL
         yield found("segment_served_worse", "serious" if in_use else "note", clear)
     elif columns:
         yield found("segment_may_be_worse", "note", columns)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ...results import Finding, Period, Results
+from ..metrics import wilson
 from .subject import Subject, found
 
 # A fall in ROC AUC counts from this size, and this many standard errors, as several cuts are tried.
@@ -30,20 +31,23 @@ def periods(subject: Subject) -> Iterator[Finding]:
         "tested_in_time_order" if results.audit else "tested_on_the_future", "note", [column]
     )
     yield trend(results.timeline.periods, results)
+    yield from _goal_slips(results.timeline.periods, results)
     yield from _drift(results.timeline.periods)
     shuffled, savings = results.timeline.shuffled, results.decision.savings
     bar = max(savings.high, savings.value + SAVINGS_GAP)
-    if shuffled and shuffled.savings.value > bar and results.advice.bill:
+    if shuffled and shuffled.savings.value > bar and results.advice.bill and not results.goal:
         yield found("shuffling_flatters", "warning", savings=shuffled.savings.value)
 
 
 def trend(every: list[Period], results: Results) -> Finding:
     """Says only what the table of periods bears out."""
     ranked = [p for p in every if p.roc_auc is not None and p.savings is not None]
-    if len(ranked) < 2 or not results.advice.bill:
+    if len(ranked) < 2 or results.advice.too_early:
         return found("decay_skipped", "skipped")
     savings = np.array([period.savings for period in ranked])
     cut = _sorts_worse_from(ranked)
+    if results.goal:
+        return found("sorts_worse", "serious") if cut else found("no_decay", "passed")
     if cut and savings[cut:].max() < savings[:cut].mean() - SAVINGS_GAP:
         return found("decay", "serious", before=savings[:cut].mean(), after=savings[cut:].mean())
     loses = round(savings.min(), 2) < 0 < savings.mean()
@@ -71,6 +75,15 @@ def _sorts_worse_from(ranked: list[Period]) -> int | None:
             drops[cut] = (before - after) / np.sqrt(early_variance + late_variance)
     clear = (cut for cut in drops if drops[cut] > DECAY_ERRORS)
     return max(clear, key=drops.__getitem__, default=None)
+
+
+def _goal_slips(every: list[Period], results: Results) -> Iterator[Finding]:
+    """A recall that holds over all periods together can still fail in the latest."""
+    goal, last = results.goal, every[-1]
+    if goal and goal.min_recall and goal.attained.met and last.recall is not None:
+        below = wilson(last.recall * last.rare, last.rare).high < goal.min_recall
+        if below and results.advice.follows_decision:
+            yield found("goal_slips", "serious", recall=last.recall)
 
 
 def _drift(every: list[Period]) -> Iterator[Finding]:

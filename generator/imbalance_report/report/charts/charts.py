@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
-from ...results import Candidate, Line, Results, RiskBand
+from ...results import Candidate, Diagnostics, Line, Results, RiskBand
 from ..text.sentences import Words
 from . import drawing
 from .drawing import (
@@ -193,8 +193,65 @@ class Charts:
         x, y = curve.chosen
         axes.plot(x, y, "o", ms=9, color=ACCENT, clip_on=False)
         side = "left" if x < 0.2 else "right" if x > 0.8 else "center"
-        label(axes, x, y, _("Best line"), 0, 11, color=ACCENT, weight="bold", ha=side)
+        name = self.words.line_name() if self.results.goal else _("Best line")
+        label(axes, x, y, name, 0, 11, color=ACCENT, weight="bold", ha=side)
         return self._keep("net-saving", axes)
+
+    def catches(self) -> Markup:
+        """The share caught against the share flagged, with the goal's line and today's practice."""
+        _, results, show = self.words.gettext, self.results, self.words.percent
+        decision, today = results.decision, results.today.performance if results.today else None
+        far = max(decision.flagged_share, today.flagged_share if today else 0, decision.rate)
+        across = ticks(round_ticks(0, min(2.5 * far, 1)), show)
+        axes = plot_area(
+            _("Share of cases flagged"), _("Rare cases caught"), across, ticks(QUARTERS, show)
+        )
+        points = [(s.flagged / decision.total, s.caught / decision.rare) for s in decision.stops]
+        axes.plot(*zip(*points, strict=True), color=ACCENT, lw=2.5)
+        end = across[-1][0]
+        if results.goal and (wanted := results.goal.min_recall):
+            axes.plot([0, end], [wanted] * 2, color=MUTED, lw=1.2, ls="--")
+            label(axes, end, wanted, _("Goal"), 0, -14, color=MUTED, ha="right")
+        marked = [(decision, _("The line"), ACCENT, -30), (today, _("Today’s practice"), INK, -16)]
+        for rule, name, colour, down in marked:
+            if rule:
+                x, y = rule.flagged_share, rule.recall
+                axes.plot(x, y, "o", ms=9, color=colour, clip_on=False)
+                side = "left" if x < 0.6 * end else "right"
+                label(
+                    axes,
+                    x,
+                    y,
+                    name,
+                    4,
+                    down if y > 0.15 else 8,
+                    color=colour,
+                    weight="bold",
+                    ha=side,
+                )
+        return self._keep("catches", axes)
+
+    def decision_curve(self, found: Diagnostics) -> Markup:
+        _, words = self.words.gettext, self.words
+        curves = [
+            (_("With the model"), found.net_benefit, ACCENT, "-"),
+            (_("Act on every case"), found.net_benefit_of_all, MUTED, "--"),
+            (_("Today’s practice"), found.net_benefit_today, INK, ":"),
+        ]
+        rate = self.results.decision.rate
+        upward = ticks(round_ticks(-rate / 10, HEADROOM * rate), words.figure)
+        across = ticks(round_ticks(0, found.net_benefit[-1][0]), words.percent)
+        axes = plot_area(_("Threshold risk"), _("Net benefit"), across, upward)
+        axes.plot([0, across[-1][0]], [0, 0], color=INK, lw=1)
+        for place, (name, line, colour, dashes) in enumerate(curves):
+            if line:
+                axes.plot(*zip(*line, strict=True), color=colour, lw=2, ls=dashes)
+                right, top = across[-1][0], upward[-1][0]
+                key = {"-": "—", "--": "– –", ":": "···"}[dashes]
+                label(
+                    axes, right, top, f"{name} {key}", 0, -14 - 15 * place, color=colour, ha="right"
+                )
+        return self._keep("decision-curve", axes)
 
     def _risk_area(self, bands: list[RiskBand], highest: float) -> Axes:
         _ = self.words.gettext

@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 from typing import Any, get_args
 
-from ...results import OperatingPoint, Performance, Results, Verdict
+from ...results import Baseline, OperatingPoint, Performance, Results, Verdict
 from ..text.scale import MOST_ICONS
 from ..text.sentences import Words
 from ..text.voice import EXACT_DIGITS
@@ -53,7 +53,7 @@ class SavingsCurve:
     def _saved(self, stop: OperatingPoint) -> float:
         decision = self.results.decision
         gain = stop.gain(self.results.costs.success_rate) / decision.total
-        return gain - decision.bill.baseline_gain
+        return gain - decision.bill.fee - decision.bill.baseline_gain
 
     def _rivals(self) -> list[tuple[str, float]]:
         _, audit, decision = self.words.gettext, self.results.audit, self.results.decision
@@ -88,7 +88,7 @@ class SavingsCurve:
                 {
                     "caught": stop.caught,
                     "alarms": stop.false_alarms,
-                    "gain": stop.gain(costs.success_rate),
+                    "gain": stop.gain(costs.success_rate) - decision.bill.fee * decision.total,
                     "risk": stop.at if by_risk else None,
                     "score": stop.score,
                 }
@@ -105,6 +105,10 @@ class SavingsCurve:
                 "success": costs.success_rate,
                 "capacity": costs.capacity,
                 "reach": decision.reach,
+            },
+            "baseline": {
+                "name": decision.baseline,
+                "gain": decision.bill.baseline_gain * decision.total,
             },
             "atStake": decision.cost_nobody * decision.total,
             "half": decision.at_half
@@ -159,7 +163,7 @@ class SavingsCurve:
         if results.advice.follows_decision:
             as_given = _("This is the line that the summary reports, with the same figures.")
         else:
-            as_given = _("This is the model’s best line. The summary advises something else.")
+            as_given = _("This is the model’s own line. The summary advises something else.")
         return {
             "byRisk": _("Line: a risk above {line}.", **blank),
             "byScore": by_score,
@@ -186,5 +190,5 @@ class SavingsCurve:
             "yTitle": self.y_title,
             "limit": _("Limit"),
             "verdicts": {name: words.name("VERDICTS", name) for name in get_args(Verdict)},
-            "baselines": {n: words.name("BASELINES", n) for n in ("nobody", "everybody", "random")},
+            "baselines": {n: words.name("BASELINES", n) for n in get_args(Baseline)},
         }

@@ -12,7 +12,7 @@ from ...spreadsheet import escape_formula
 
 Row = dict[str, Any]
 # Left out where the report promises no saving.
-MONEY = {"savings", "saved", "cost"}
+MONEY = {"savings", "saved", "cost", "worth", "benefit", "false_alarm"}
 
 
 def command(results: Results) -> str:
@@ -29,13 +29,16 @@ def command(results: Results) -> str:
 def _line(words: list[str], options: dict[str, Any]) -> str:
     for option, given in options.items():
         if isinstance(given, dict):
-            given = [f"{key}={value}" for key, value in given.items()]
+            given = [f"{key}={_typed(value)}" for key, value in given.items()]
         for value in given if isinstance(given, list) else [given]:
-            text = f"{value:.12g}" if isinstance(value, float) else str(value)
-            # 1.125 would be refused, as a number that could also be 1125.
-            text += "0" * (isinstance(value, float) and text[-4:-3] == ".")
-            words += [flag(option)] if value is True else [flag(option), text]
+            words += [flag(option)] if value is True else [flag(option), _typed(value)]
     return shlex.join(["imbalance-report", *words])
+
+
+def _typed(value: object) -> str:
+    text = f"{value:.12g}" if isinstance(value, float) else str(value)
+    # 1.125 would be refused, as a number that could also be 1125.
+    return text + "0" * (isinstance(value, float) and text[-4:-3] == ".")
 
 
 def tables(results: Results) -> dict[str, str]:
@@ -62,6 +65,12 @@ def tables(results: Results) -> dict[str, str]:
             dict(period) | {"start": _dated(period.start, unit), "end": _dated(period.end, unit)}
             for period in (timeline.periods if timeline else [])
         ],
+        "offers": results.offers,
+        "today": [results.today] if results.today else [],
+        "other-goals": results.goal.others if results.goal else [],
+        "kinds": results.kinds,
+        "diagnostics": [results.diagnostics] if results.diagnostics else [],
+        "decision-curve": _decision_curve(results),
         "calibration": bands,
         "learning": results.learning,
         "checks": [
@@ -106,6 +115,16 @@ def _scorers(results: Results) -> list[Row]:
         own = {"roc_auc": audit.own_roc_auc, "at_own": audit.own}
         rows.append({"model": "blend", "strategy": "calibrated"} | own)
     return rows
+
+
+def _decision_curve(results: Results) -> list[Row]:
+    if not (found := results.diagnostics):
+        return []
+    everybody, today = dict(found.net_benefit_of_all), dict(found.net_benefit_today)
+    return [
+        {"threshold": at, "model": model, "everybody": everybody[at], "today": today.get(at)}
+        for at, model in found.net_benefit
+    ]
 
 
 def _dated(value: float | None, unit: Unit | None) -> float | str | None:

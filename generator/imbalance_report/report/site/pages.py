@@ -60,6 +60,7 @@ def environment(language: Language, overrides: Path | None) -> jinja2.Environmen
         "number": language.number,
         "figure": language.figure,
         "percent": language.percent,
+        "zip": zip,
     }
     # Unlike Jinja's `join`, this leaves the escaping to `finalize`.
     made.filters["sentences"] = lambda texts, between=" ": between.join(texts)
@@ -96,6 +97,7 @@ def render_pages(results: Results, overrides: Path | None, only: str | None = No
     jinja = environment(words, overrides)
     jinja.filters |= {"share": words.share, "amount": words.amount, "scaled": words.scaled}
     jinja.filters |= {"span": words.span, "out_of": partial(out_of, words.whole)}
+    jinja.filters["limit"] = words.limit
     jinja.filters["column"] = words.column
     jinja.filters["model_name"] = partial(words.name, "MODELS")
     shared: dict[str, Any] = {

@@ -112,6 +112,12 @@ FINDINGS = {
             "Rows that repeat another: {count}. None was tested by a model that had learned from its twin."
         ),
     ),
+    "messages_kept_together": (
+        N_("Copies of a message were tested together."),
+        N_(
+            "Rows that repeat another: {count}. None was tested by a model that had learned from its twin."
+        ),
+    ),
     "no_copies": (
         N_("No rows were copied."),
         N_("No two rows are more alike than chance would make them."),
@@ -153,6 +159,14 @@ FINDINGS = {
         N_(
             "Its saving was {before} in the earlier periods and {after} in the later ones. The later figure is the better guide."
         ),
+    ),
+    "sorts_worse": (
+        N_("The model is getting worse."),
+        N_("It sorts cases clearly worse in the later periods, which are the better guide."),
+    ),
+    "goal_slips": (
+        N_("The goal was missed in the latest period."),
+        N_("The rule caught only {recall} there, which is too few to be chance."),
     ),
     "savings_swing": (
         N_("The model’s saving is not steady."),
@@ -241,6 +255,10 @@ FINDINGS = {
         N_(
             "The file is a sample, so counts, workload and money were scaled to the rate that the analyst gave."
         ),
+    ),
+    "kind_missed": (
+        N_("One kind of event is caught far less often."),
+        N_("It is {kinds}, and the gap is beyond chance."),
     ),
     "segment_served_worse": (
         N_("One group is served clearly worse."),

@@ -7,6 +7,7 @@ import re
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from typing import Literal
 
 from babel import Locale, dates, lists, numbers
 
@@ -130,5 +131,5 @@ class Language:
     def weekday(self, number: int) -> str:
         return str(dates.get_day_names(locale=self.locale)[number])
 
-    def join(self, items: list[str]) -> str:
-        return lists.format_list(items, locale=self.locale)
+    def join(self, items: list[str], style: Literal["standard", "or"] = "standard") -> str:
+        return lists.format_list(items, style, locale=self.locale)

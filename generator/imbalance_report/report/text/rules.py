@@ -9,7 +9,8 @@ from .voice import Voice
 
 def inputs(voice: Voice) -> list[tuple[str, str]]:
     """Everything that the analyst gave, by name."""
-    _, costs, rate = voice.gettext, voice.results.costs, voice.results.data.prevalence
+    _, results = voice.gettext, voice.results
+    costs, rate = results.costs, results.data.prevalence
 
     def priced(price: Price) -> str:
         if not price.column:
@@ -20,9 +21,25 @@ def inputs(voice: Voice) -> list[tuple[str, str]]:
     given = [(_("A miss"), priced(costs.miss)), (_("A false alarm"), priced(costs.false_alarm))]
     if not costs.assumed:
         given.append((_("Acting on a real case"), priced(costs.catch)))
-    given.append((_("How often acting works"), voice.percent(costs.success_rate, exact=True)))
+    given = [] if results.goal_only else given
+    if costs.success_rate < 1 or not results.goal_only:
+        given.append((_("How often acting works"), voice.percent(costs.success_rate, exact=True)))
+    if goal := results.goal:
+        wanted = (
+            (_("Rare cases caught"), goal.min_recall),
+            (_("Flags that are right"), goal.min_precision),
+        )
+        given += [
+            (name, _("at least {share}", share=voice.percent(share, exact=True)))
+            for name, share in wanted
+            if share
+        ]
     if costs.capacity:
-        given.append((_("Limit on {actions}"), voice.shared["limit"]))
+        limit, volume = results.run.options.get("capacity"), results.run.options.get("volume")
+        shown = voice.shared["limit"]
+        if isinstance(limit, int | float) and limit > 1 and isinstance(volume, int):
+            shown = f"{voice.number(limit)} {voice.per(volume)}"
+        given.append((_("Limit on {actions}"), shown))
     if rate:
         given.append((_("Real rate"), voice.percent(rate, exact=True)))
         if (tested := voice.percent(voice.results.decision.rate)) != voice.percent(rate):
@@ -40,10 +57,10 @@ def amount_line(voice: Voice, terms: Terms) -> str:
 def rule(voice: Voice, terms: Terms) -> str:
     _, costs = voice.gettext, voice.results.costs
     limited = (costs.capacity or 1) < 1
-    if not limited or costs.places is None or terms.kind == "nobody":
+    if not limited or costs.places is None or terms.kind in ("nobody", "current"):
         return _rule(voice, terms, limited)
     batch = {"n": voice.number(costs.batch or 0), "places": voice.number(costs.places)}
-    if costs.places or terms.kind == "random":
+    if costs.places or terms.kind in ("random", "current_limited"):
         return " ".join(
             [_rule(voice, terms, True), _("In a batch of {n}, that is at most {places}.", **batch)]
         )
@@ -58,7 +75,7 @@ def rule(voice: Voice, terms: Terms) -> str:
 def _rule(voice: Voice, terms: Terms, limited: bool) -> str:
     _ = voice.gettext
     if terms.kind == "risk":
-        line = voice.percent(terms.line)
+        line = voice.risk(terms.line or 0)
         if limited:
             return _(
                 "In each batch, flag the riskiest {limit}, if above a risk of {line}.", line=line
@@ -87,6 +104,14 @@ def _rule(voice: Voice, terms: Terms, limited: bool) -> str:
     elif terms.kind == "gain":
         won, lost = _formula(voice, terms)
         told = _("Flag a case when {won} is above {lost}.", won=won, lost=lost)
+        if terms.sure_risk is not None:
+            told += " " + _(
+                "Also flag it if its risk is above {line}.", line=voice.risk(terms.sure_risk)
+            )
+        if terms.least_risk is not None:
+            told += " " + _(
+                "Its risk must also be above {line}.", line=voice.risk(terms.least_risk)
+            )
         within = _("Take the widest gaps first, up to {limit} of each batch.")
     else:
         return voice.name("BASELINE_RULES", terms.kind)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...results import Bill, Counts, Driver, Finding, Performance, Segment, SegmentMetrics, Terms
-from . import rules
+from . import goals, rivals, rules
 from .findings import COUNTED, FINDINGS, RATES
 from .summary import Summary
 from .working import Step, working
@@ -20,6 +20,16 @@ class Words(Summary):
 
     def inputs(self) -> list[tuple[str, str]]:
         return rules.inputs(self)
+
+    def goal_rows(self) -> list[tuple[str, str, str, str]]:
+        return goals.table(self)
+
+    def today_rows(self) -> list[tuple[str, list[tuple[str, str]]]]:
+        return rivals.today_rows(self)
+
+    def line_name(self) -> str:
+        _ = self.gettext
+        return _("Line set by the goal") if self.results.goal else _("Line set by the costs")
 
     def worked_case(self) -> str:
         return rules.worked_case(self)
@@ -47,6 +57,8 @@ class Words(Summary):
         _, verdict = self.gettext, self.results.decision.verdict
         if self.results.advice.action == "by_amount":
             return _("The amounts alone do about as well.")
+        if self.results.goal and self.results.advice.action != "trial":
+            return ""
         if verdict == "do_not_use":
             return _("That is luck: the model sorts cases no better than chance.")
         return _("That could be luck.") if verdict == "uncertain" else ""
@@ -61,6 +73,12 @@ class Words(Summary):
     def direction(self, driver: Driver) -> str:
         """Which way a column points, with the rates that show it."""
         _, trend = self.gettext, driver.trend
+        if driver.unit == "word":
+            return _("These are the words that go most with the outcome.")
+        if driver.unit == "length":
+            return _(
+                "The model reads the wording, which is not shown. These are the rates by length."
+            )
         if trend is None:
             return ""
         if trend == "flat":
@@ -123,6 +141,7 @@ class Words(Summary):
             "Without {columns}, the saving would be about {savings}.", **{"savings": ""} | values
         )
         values["without"] = without * ("savings" in values)
+        values["kinds"] = self.join([self.quoted(k.label) for k in self.results.kinds if k.worse])
         values["holds"] = self.holds_sentence()
         values["ratio"] = self.figure(self.results.costs.miss.amount)
         for segment in self.results.segments:

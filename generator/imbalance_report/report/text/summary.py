@@ -5,7 +5,9 @@ from collections.abc import Callable
 from datetime import date
 
 from ...results import ENOUGH_CASES, Bill, Interval
-from . import rules, vocabulary
+from . import goals, rivals, rules, vocabulary
+from .headline import headline
+from .language import MINUS
 from .scale import part_of
 from .voice import Voice
 from .working import working
@@ -20,6 +22,8 @@ class Summary(Voice):
     def _key(self) -> str:
         """The reason where it changes the message, and otherwise the action."""
         advice = self.results.advice
+        if advice.reason == "move_cutoff" and len(self.results.vendors) > 1:
+            return advice.action
         return advice.reason if advice.reason in vocabulary.BADGES else advice.action
 
     def badge(self) -> str:
@@ -34,79 +38,7 @@ class Summary(Voice):
         return self.gettext("Simulated data, {day}", day=day) if simulated else day
 
     def headline(self) -> str:
-        _, results, advice = self.gettext, self.results, self.results.advice
-        if advice.reason == "too_few_common_rows":
-            return _("Too early to decide: the sample is too small to test so few {actions}.")
-        if advice.bill is None:
-            return self.ngettext(
-                "Too early to decide: there is only {n} case to learn from.",
-                "Too early to decide: there are only {n} separate {events}.",
-                results.validation.distinct_rare,
-            )
-        if advice.reason == "acting_costs_more":
-            return _("Do nothing: acting costs more than it saves.")
-        if advice.needs_no_rule and results.audit:
-            return _("Do not use the audited model: it does not beat {baseline}.")
-        if advice.needs_no_rule:
-            return _("Do not use a model: it does not beat {baseline}.")
-        share = self.share(advice.bill.savings.value)
-        if advice.action == "by_amount":
-            return self._by_amount(share)
-        if advice.action == "trial":
-            return _(
-                "Run a trial first: the model may save about {share}, or nothing at all.",
-                share=share,
-            )
-        if results.audit:
-            return self._on_the_audit(share)
-        if results.costs.assumed:
-            return _("Use the model: on assumed costs, it would save about {share}.", share=share)
-        if advice.bill.baseline == "nobody" and results.wording.event_name:
-            return _(
-                "Use the model: it would cut the cost of {event} by about {share}.", share=share
-            )
-        return _("Use the model: it would cost about {share} less than {baseline}.", share=share)
-
-    def _by_amount(self, share: str) -> str:
-        _, terms = self.gettext, self.results.advice.terms
-        if terms.kind != "amount" or self.results.costs.capacity:
-            return _(
-                "Go by the amounts at stake: that saves about {share}, and a model adds nothing clear.",
-                share=share,
-            )
-        named = {"line": rules.amount_line(self, terms), "share": share}
-        if self.results.wording.action_name:
-            return _(
-                "Act on amounts above {line}: that saves about {share}, and needs no model.",
-                **named,
-            )
-        return _(
-            "Review amounts above {line}: that saves about {share}, and needs no model.", **named
-        )
-
-    def _on_the_audit(self, share: str) -> str:
-        _, advice = self.gettext, self.results.advice
-        if advice.reason == "own_model_better":
-            return _(
-                "Build your own model: it would save about {share}, clearly more than the audited one.",
-                share=share,
-            )
-        if advice.action == "keep_current":
-            return _(
-                "Keep the audited model as it is: it costs about {share} less than {baseline}.",
-                share=share,
-            )
-        if advice.reason == "move_cutoff" and advice.terms.kind == "score":
-            return _(
-                "Move the audited model’s cut-off, to cost about {share} less than {baseline}.",
-                share=share,
-            )
-        if advice.reason == "move_cutoff":
-            return _(
-                "Change how the audited model is used, to cost about {share} less than {baseline}.",
-                share=share,
-            )
-        return _("Use the audited model: it costs about {share} less than {baseline}.", share=share)
+        return headline(self)
 
     def counts_sentences(self) -> list[str]:
         """How common the outcome is, and what the advised rule does about it."""
@@ -124,12 +56,16 @@ class Summary(Voice):
                 "In {n} of every {whole} {cases}, {target} is {label}.",
                 n=self.number(self.counts.rare),
             )
-        if advice.needs_no_rule:
+        if advice.needs_no_rule and advice.action != "keep_current":
             return [opening, self._why_no_model()]
-        if advice.bill is None:
+        if advice.too_early:
             unknown = _("So this report promises no saving.")
             return [opening, *self._false_alarm_range(), unknown]
-        return [opening, *self._flags(), *self._averted(advice.bill)]
+        told = [opening, *self._flags(), *self._averted(advice.bill), rivals.kinds_sentence(self)]
+        return [sentence for sentence in told if sentence]
+
+    def today_sentences(self) -> list[str]:
+        return rivals.today_sentences(self)
 
     def _too_few(self) -> list[str]:
         _, data, validation = self.gettext, self.results.data, self.results.validation
@@ -154,6 +90,10 @@ class Summary(Voice):
             )
         if results.advice.reason == "no_skill":
             return _("The model does not pick them out clearly better than chance.")
+        if results.advice.reason == "meets_goal":
+            return _(
+                "To catch so many, the model would have to flag about as many as chance would."
+            )
         return _("At these costs, the model does not pick them out well enough to save anything.")
 
     def _flags(self) -> list[str]:
@@ -166,6 +106,11 @@ class Summary(Voice):
         if advice.action == "by_amount":
             told = _(
                 "This rule flags {flagged}, and so catches {caught} and misses {missed}.", **named
+            )
+        elif advice.reason == "today_is_best":
+            told = _(
+                "Today’s practice flags {flagged}, and so catches {caught} and misses {missed}.",
+                **named,
             )
         elif advice.reason == "own_model_better":
             told = _(
@@ -198,7 +143,7 @@ class Summary(Voice):
         ends = {"low": self.number(math.floor(low)), "high": self.number(math.ceil(round(high, 6)))}
         return [_("The number of false alarms could be anywhere from {low} to {high}.", **ends)]
 
-    def _averted(self, bill: Bill) -> list[str]:
+    def _averted(self, bill: Bill | None) -> list[str]:
         _, counts, rate = self.gettext, self.counts, self.results.costs.success_rate
         told = []
         if rate < 1:
@@ -211,7 +156,7 @@ class Summary(Voice):
             )
         # With costs by row, a rule can miss most cases and still catch most of the money.
         tested = self.results.advice.counts
-        if bill.stake_share >= tested.caught / tested.rare + COSTLY:
+        if bill and bill.stake_share >= tested.caught / tested.rare + COSTLY:
             share = self.share(bill.stake_share)
             told.append(
                 _(
@@ -222,27 +167,37 @@ class Summary(Voice):
         return told
 
     def money_sentences(self) -> list[str]:
-        """The saving, then how sure it is."""
-        _, advice, assumed = self.gettext, self.results.advice, self.results.costs.assumed
-        if not (bill := advice.bill):
+        """The saving or else the workload, then how sure it is."""
+        results = self.results
+        if results.advice.too_early:
             return []
-        if advice.needs_no_rule:
+        told = self._saving(results.advice.bill) if results.advice.bill else goals.workload(self)
+        return told + goals.sentences(self)
+
+    def _saving(self, bill: Bill) -> list[str]:
+        _, advice, assumed = self.gettext, self.results.advice, self.results.costs.assumed
+        if advice.terms.kind == bill.baseline:
             return [] if assumed else [self._baseline_money(bill)]
+        if not advice.counts.flagged:
+            return []
         show: Callable[[float], str] = self.share if assumed else self.scaled
         interval = bill.savings if assumed else bill.saved
         amount = self.share(interval.value) if assumed else self.printed_savings()[-1]
         if assumed:
             told = [_("That saves about {amount} against {baseline}.", amount=amount)]
+        elif interval.value < 0:
+            amount = amount.removeprefix(MINUS)
+            told = [_("That costs about {amount} more {per} than {baseline}.", amount=amount)]
         else:
             told = [_("That saves about {amount} {per}, against {baseline}.", amount=amount)]
         if advice.action == "trial":
             told.append(_("That could be luck."))
         told.append(self._likely(interval, show))
-        if bill.baseline != "nobody":
+        if bill.baseline != "nobody" and bill.gain > 0:
             amount = self.share(bill.gain / bill.at_stake) if assumed else self.printed_savings()[0]
             told.append(_("Against doing nothing, it saves about {amount}.", amount=amount))
         volume = self.results.wording.volume
-        if volume and volume != self.whole and not assumed:
+        if volume and volume != self.whole and not assumed and interval.value > 0:
             named = {
                 "amount": self.amount(interval.value * volume, self.digits),
                 "per": self.per(volume),
@@ -273,6 +228,9 @@ class Summary(Voice):
         _, ends = self.gettext, {"low": show(abs(interval.low)), "high": show(interval.high)}
         if interval.low > 0:
             return _("The saving is likely between {low} and {high}.", **ends)
+        if interval.high < 0:
+            ends = {"low": show(-interval.high), "high": show(-interval.low)}
+            return _("The extra cost is likely between {low} and {high}.", **ends)
         return _("The likely range runs from a loss of {low} to a saving of {high}.", **ends)
 
     def trap_sentence(self) -> str:
@@ -293,11 +251,13 @@ class Summary(Voice):
         _, results, advice = self.gettext, self.results, self.results.advice
         if advice.action == "by_amount":
             names = results.costs.columns
+        elif advice.needs_no_rule:
+            return ""
         elif advice.column:
             return _(
                 "We cannot see what the audited model leans on. Is all of it known before the decision?"
             )
-        elif advice.action in ("use_model", "trial"):
+        elif not advice.too_early:
             names = [driver.column for driver in results.drivers[:NAMED_DRIVERS]]
         else:
             return ""
@@ -349,6 +309,15 @@ class Summary(Voice):
         _, results, advice = self.gettext, self.results, self.results.advice
         follow = rules.rule(self, advice.terms)
         confirm = _("Confirm the costs, start small, and compare what you catch with this page.")
+        if results.goal_only:
+            confirm = _("Start small, and compare what you catch with this page.")
+        if advice.action == "goal_out_of_reach":
+            better = _("Lower the goal, or look for columns that say more about each case.")
+            return (
+                [better]
+                if advice.needs_no_rule
+                else [better, _("For the nearest goal:") + " " + follow]
+            )
         if advice.reason == "too_few_common_rows":
             return [
                 _("Export more of the ordinary cases, and build this report again."),
@@ -368,6 +337,8 @@ class Summary(Voice):
                 follow,
                 _("Check the costs. Only a cheaper or more effective action can change this."),
             ]
+        if advice.needs_no_rule and results.goal_only:
+            return [follow, _("Look for columns that say more about each case.")]
         if advice.needs_no_rule:
             return [
                 follow,
@@ -388,7 +359,7 @@ class Summary(Voice):
                 return [ask, _("Spend nothing more on the audited model.")]
             return [ask, " ".join([_("Until then:"), rules.rule(self, results.decision.terms)])]
         audit = results.audit
-        if audit and audit.used_cutoff is not None and advice.reason == "saves":
+        if audit and audit.used_cutoff is not None and advice.reason in ("saves", "meets_goal"):
             today = self.score(audit.used_cutoff)
             follow += " " + _("Today’s cut-off of {line} does about as well.", line=today)
         return [follow, confirm]

@@ -13,6 +13,8 @@ BADGES = {
     "use_model": (N_("Use it"), "use"),
     "use_scores": (N_("Use it"), "use"),
     "keep_current": (N_("Keep it"), "use"),
+    "today_is_best": (N_("Keep today’s practice"), "instead"),
+    "goal_out_of_reach": (N_("Goal out of reach"), "do_not_use"),
     "move_cutoff": (N_("Change its use"), "instead"),
     "own_model_better": (N_("You can do better"), "instead"),
     "by_amount": (N_("No model needed"), "instead"),
@@ -27,11 +29,17 @@ BASELINE_RULES = {
     "nobody": N_("For now, flag nothing."),
     "everybody": N_("For now, act on every case."),
     "random": N_("For now, act on {limit} of the cases, chosen by lot."),
+    "current": N_("Go on flagging as you do today."),
+    "current_limited": N_(
+        "Flag as you do today. Where that is more than {limit} of a batch, choose by lot."
+    ),
 }
 BASELINES = {
     "nobody": N_("doing nothing"),
     "everybody": N_("acting on every case"),
     "random": N_("acting at random"),
+    "current": N_("today’s practice"),
+    "current_limited": N_("today’s practice within your limit"),
 }
 PERIODS = {
     "hour": N_("an hour"),
@@ -90,6 +98,12 @@ STANDINGS = {
     "tie": N_("No clear difference"),
     "worse": N_("Clearly worse than without"),
 }
+RANKS = {
+    "first": N_("Best in the test"),
+    "better": N_("Ties with the best"),
+    "tie": N_("Ties with the best"),
+    "worse": N_("Clearly worse"),
+}
 SET_ASIDE = {
     "no_outcome": N_("No outcome recorded"),
     "too_recent": N_("Too recent for the outcome to be known"),
@@ -107,12 +121,14 @@ SET_ASIDE = {
     "time": N_("Used to put the rows in order"),
     "cost": N_("Used as a cost"),
     "scores": N_("Holds the audited model’s output"),
+    "current": N_("Holds today’s flags"),
     "dropped": N_("Left out by the analyst"),
 }
 READ_AS = {
     "number": N_("Numbers"),
     "category": N_("Categories"),
     "date": N_("Dates"),
+    "text": N_("Free text"),
     ",": N_("Numbers with a decimal comma"),
     "dmy": N_("Dates, day first"),
     "mdy": N_("Dates, month first"),
@@ -124,6 +140,8 @@ UNITS = {
     "weekday": N_("By day of the week"),
     "date": N_("By date"),
     "days_before": N_("In days before the case"),
+    "length": N_("By length, in characters"),
+    "word": N_("Texts with the word"),
 }
 # The plain phrase, the term of art, and what it means.
 TERMS = {
@@ -176,7 +194,9 @@ TERMS = {
     "savings": (
         N_("Cost avoided"),
         N_("savings"),
-        N_("One minus a rule’s cost divided by the cost of the cheaper way to do without a model."),
+        N_(
+            "One minus a rule’s cost divided by the cost of the cheapest way to do without a model."
+        ),
     ),
     "interval": (
         N_("Likely range"),

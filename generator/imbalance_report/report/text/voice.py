@@ -53,10 +53,12 @@ class Voice(Language):
             "actions": plural(wording.action_name or _("reviews")),
             "event": wording.event_name or "",
             "target": self.quoted(self.column(data.target)),
-            "label": self.quoted(data.positive_label),
+            "label": self.join(
+                [*map(self.quoted, data.positive_labels or [data.positive_label])], "or"
+            ),
             "whole": self.number(self.whole),
             "baseline": _(vocabulary.BASELINES[results.decision.baseline]),
-            "limit": self.percent(results.costs.capacity, exact=True),
+            "limit": self.limit(results.costs.capacity),
         }
         named = bool(wording.event_name)
         self.shared |= {
@@ -104,6 +106,15 @@ class Voice(Language):
 
     def scaled(self, per_case: float) -> str:
         return self.amount(per_case * self.whole, self.digits)
+
+    def limit(self, share: float | None) -> str:
+        """As it was given, unless that was a count such as 40 out of 300."""
+        return self.percent(share and significant(share, 4), exact=True)
+
+    def risk(self, line: float) -> str:
+        """A goal's line is a round number, and every digit of it counts."""
+        binds = self.results.goal and self.results.goal.binds
+        return self.percent(significant(line, 3), exact=True) if binds else self.percent(line)
 
     def score(self, value: float) -> str:
         """An audited model's cut-off, which was rounded where it was chosen."""

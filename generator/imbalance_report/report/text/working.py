@@ -46,7 +46,7 @@ def _steps(
     places = max(SUM_DIGITS - 1 - math.floor(math.log10(largest or 1)), 0)
     places += places == 1
 
-    def scaled(name: str) -> float:
+    def scaled(name: str, counts: Counts = counts) -> float:
         """Whole counts are the very ones that stand elsewhere on the page."""
         exact = round(getattr(counts, name) * whole / counts.total, decimals)
         return float(exact if decimals else getattr(out_of(whole, counts), name))
@@ -77,19 +77,26 @@ def _steps(
         steps.append(product(_("Acting on real cases"), "caught", catch, -1))
     alarm = each(costs.false_alarm, bill.false_alarm_cost, counts.false_alarms)
     steps.append(product(_("False alarms"), "false_alarms", alarm, -1))
+    if bill.fee:
+        shown = f"{voice.number(whole)} × {voice.amount(bill.fee)}"
+        steps.append(Step(_("The model’s fee"), shown, -round(whole * bill.fee, places)))
     gain = round(sum(step.amount for step in steps), places)
     steps.append(Step(_("Saving against doing nothing"), "", gain, is_total=True))
     if not against_baseline:
         return steps
 
     digits = AVERAGE_DIGITS + decimals if costs.per_row or costs.assumed else 12
-    benefit, alarm = (significant(x, digits) for x in (costs.benefit, costs.false_alarm.amount))
-    rare, common = scaled("rare"), scaled("common")
+    prices, today = (costs.benefit, costs.false_alarm.amount), voice.results.today
+    rare, common, reach = scaled("rare"), scaled("common"), voice.results.decision.reach
+    if today and bill.baseline in ("current", "current_limited"):
+        rare, common = (scaled(name, today.within_limit) for name in ("caught", "false_alarms"))
+        prices, reach = (today.benefit, today.false_alarm), 1
+    benefit, alarm = (significant(price, digits) for price in prices)
     shown = f" {MINUS} ".join(
         f"{voice.number(count, decimals)} × {voice.amount(price)}"
         for count, price in ((rare, benefit), (common, alarm))
     )
-    reach = significant(voice.results.decision.reach, 4)
+    reach = significant(reach, 4)
     shown = shown if reach == 1 else f"{voice.percent(reach, exact=True)} × ({shown})"
     blind = round(reach * (rare * benefit - common * alarm), places)
     return [
