@@ -58,6 +58,20 @@ def notes(rows=2000, telling=0.2, seed=0):
     return pd.DataFrame({"note": [" ".join(each) for each in words], "y": rare.astype(int)})
 
 
+def mixed(rows=2000, seed=0):
+    """Every kind of column: an ID, a time, blanks, a yes/no, many levels and free text."""
+    frame, rng = table(rows, seed=seed), np.random.default_rng(seed + 50)
+    return frame.assign(
+        case=[f"case-{seed}-{number}" for number in range(rows)],
+        day=days(rows) + pd.Timedelta(days=360 * seed),
+        a=frame.a.mask(rng.random(rows) < 0.05),
+        member=rng.integers(2, size=rows),
+        shop=[f"shop {number}" for number in rng.zipf(1.5, rows) % 45],
+        note=notes(rows, seed=seed).note
+        + np.where(frame.y * rng.random(rows) > 0.7, " zqriskya", ""),
+    )
+
+
 def days(rows):
     return pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(rows) * 360 // rows, unit="D")
 

@@ -224,7 +224,9 @@ class Reading(Choices):
 
     @field_validator("separator")
     @classmethod
-    def _one_character(cls, separator: str) -> str:
+    def _one_character(cls, separator: str | None) -> str | None:
+        if separator is None:
+            return None
         separator = "\t" if separator in ("tab", "\\t") else separator
         if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
             raise ValueError(f"give one character such as ';', or 'tab', not {separator!r}")
@@ -332,12 +334,19 @@ class Running(Choices):
 class Settings(Reading, Running, Style, Question):
     """Everything that one build can be told."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _one_is_unclear(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if given.get("volume") and str(given.get("capacity")).strip() == "1":
+            raise ValueError("--capacity 1 could be one case or all. Write it with a % sign")
+        return given
+
     @model_validator(mode="after")
     def _count_has_a_volume(self) -> Self:
         if (count := self.capacity or 0) > (self.volume or 1):
             raise ValueError(
-                f"--capacity {count:.0f} is a count, so give the larger --volume that it is out "
-                "of. For a share, write it with a % sign"
+                f"--capacity {count:.0f} is a count, and needs a --volume of at least as many. "
+                "For a share, write it with a % sign"
             )
         return self
 

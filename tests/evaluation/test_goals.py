@@ -51,7 +51,7 @@ def test_a_precision_goal_takes_the_most_catches():
     rare = (np.arange(1000) < 100) | (np.arange(1000) % 10 == 0)
     flags, attained = fitted(np.repeat(np.geomspace(0.5, 1e-3, 100), 10), rare, precision=0.7)
     # 103 right of 130 passes, and 104 of 140 does not.
-    assert binom.sf(102, 130, 0.7) < 0.05 < binom.sf(103, 140, 0.7)
+    assert binom.sf(102, 130, 0.7) < 0.1 < binom.sf(103, 140, 0.7)
     assert (flags.sum(), attained.met) == (130, True)
 
 
@@ -163,5 +163,7 @@ def test_a_capacity_can_be_a_count():
     assert counted.costs.places == 40
     assert counted.decision == audited(frame, RISK, capacity=40 / 300, volume=300, **COSTS).decision
     assert "40 per 300 cases a day" in pages(counted)["index"]
-    with pytest.raises(InputError, match="larger --volume"):
+    with pytest.raises(InputError, match="needs a --volume"):
         audited(BASE, RISK, capacity=40)
+    with pytest.raises(InputError, match="one case or all"):
+        audited(BASE, RISK, capacity=1, volume=400)

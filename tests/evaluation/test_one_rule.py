@@ -1,7 +1,5 @@
 """The rule that is graded is the one that is printed and run on new rows."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -76,8 +74,7 @@ def test_the_policy_on_the_held_out_risks_gives_the_reports_counts(
     amounts = BASE.b.to_numpy()[contest.evaluator.graded] if miss == "b" else miss
     gains = cases.risks * (success * amounts - catch) - (1 - cases.risks) * 10
     assert (gains[flags] > 0).all()
-    served = Rule(HeldOut(), None, contest.model.policy, success)
-    served = replace(served, scorer=served.model)
+    served = Rule(None, HeldOut(), None, contest.model.policy, success)
     for batch in np.unique(cases.batches.of_row)[:20]:
         rows = cases.batches.of_row == batch
         assert gains[rows & flags].min(initial=np.inf) >= gains[rows & ~flags].max(initial=0) - 1e-9
@@ -85,7 +82,7 @@ def test_the_policy_on_the_held_out_risks_gives_the_reports_counts(
             continue
         if places := int((capacity or 1) * rows.sum() + 1e-6):
             assert flags[rows].sum() == min(places, (gains[rows] > 1e-9).sum())
-        new = Cases(np.empty(rows.sum()), cases.risks[rows], list(cases.costs[rows].amounts))
+        new = Cases(np.empty(rows.sum()), [], cases.risks[rows], list(cases.costs[rows].amounts))
         assert sorted(gains[rows][served.predict(new)[1]]) == sorted(gains[rows & flags])
     if capacity and not prevalence and volume in (7, 150):
         assert results.costs.batch == np.median(cases.batches.sizes) == volume

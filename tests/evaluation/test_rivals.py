@@ -68,6 +68,13 @@ def test_beating_a_practice_that_loses_money_takes_no_model():
     assert "Against today, the saving is about" in pages(results)["index"]
 
 
+def test_new_rows_follow_today_when_a_dear_vendor_loses_to_it_and_to_our_model():
+    frame = BASE.assign(now=BASE.a + NOISE[1] > 1.3, s=NOISE[0])
+    report = imbalance_report.analyse(frame, "y", scores="s", fee=3, current="now", jobs=1, **COSTS)
+    assert report.results.advice.reason == "own_model_better"
+    assert report.classifier.predict(frame).tolist() == frame.now.tolist()
+
+
 def test_a_practice_over_the_limit_competes_within_it():
     results = audited(BASE.assign(now=RISK > 0.1), RISK, current="now", capacity="10%", **COSTS)
     assert (results.decision.baseline, results.today.within_limit.flagged) == (

@@ -129,7 +129,7 @@ def value(text):
 
 def check_the_sum(text):
     """Returns the result, and the saving against doing nothing."""
-    labels = "Losses|Acting on real|False|The model’s fee|Saving against|What act|What today"
+    labels = "Losses|Acting on real|False|The model’s|Saving against|Less what"
     lines = re.findall(
         rf"((?:{labels})[a-z’ ]+) \| ([-−€\d.,%×() ]*)\| (−?€?[\d,.]+) \|",
         text,

@@ -51,5 +51,5 @@ def test_other_than_two_labels_are_refused(classifier, y):
 
 
 def test_a_column_that_arrives_blank_gets_a_warning(classifier):
-    with pytest.warns(UserWarning, match="training range: a"):
+    with pytest.warns(UserWarning, match="training rows: a"):
         classifier.predict(table(100).assign(a=np.nan))

@@ -188,6 +188,45 @@ def render(folder: Path, show: bool, **flags: Any) -> None:
 
 
 @commands.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("new", metavar="NEW", type=PATH)
+@click.option(
+    "--out", type=PATH, help="A .csv, .xlsx or .parquet. Default: beside NEW, as -scored.csv."
+)
+@click.option("--top", type=int, metavar="N", help="List only the first N rows.")
+@click.option(
+    "--show", multiple=True, metavar="COLUMN", help="Carry this column along. Repeatable."
+)
+@click.option("--simple", is_flag=True, help="Use the simple rule, and not the model.")
+@options(Reading)
+def score(
+    folder: Path,
+    new: Path,
+    out: Path | None,
+    top: int | None,
+    show: tuple[str, ...],
+    simple: bool,
+    **flags: Any,
+) -> None:
+    """Write a work list for new rows, with a report's saved model."""
+    from ..results import Results
+    from ..service.list_file import check_destination, write_list
+    from ..service.saved_model import SavedModel
+    from ..service.work_list import work_list
+    from . import terminal
+
+    results = Results.load(folder / "results.json")
+    rule = SavedModel.load(folder, results).chosen(simple).reading(given(flags))
+    out = out or new.with_name(f"{new.name.split('.')[0]}-scored.csv")
+    if out.resolve().is_relative_to((folder / "site").resolve()):
+        raise InputError(f"--out: {out} would be part of the public site. Put it elsewhere.")
+    check_destination(out)
+    with work_list(rule, results, new, top, show) as found:
+        write_list(out, found.blocks(), len(found.order))
+    terminal.show_work_list(found, results, out, simple)
+
+
+@commands.command()
 @click.argument("folders", metavar="DIR...", nargs=-1, type=PATH)
 @click.option("--remote", default="origin", help="A git remote or its address. Default: origin.")
 @click.option("--branch", default="gh-pages", help="The branch Pages serves. Default: gh-pages.")

@@ -5,13 +5,18 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from ..output.publication import Change, Host, Request
 from ..report.text.sentences import Words
 from ..results import Results
 from ..workflow import Built
+
+if TYPE_CHECKING:
+    from ..arrays import Array
+    from ..output.publication import Change, Host, Request
+    from ..service.work_list import WorkList
 
 LISTED = 10
 
@@ -79,16 +84,11 @@ def show_build(built: Built, out: Path) -> None:
         "Read with the year first": [c.name for c in data.columns if c.read_as == "ymd"],
         "Blank costs given the median": _blank_costs(built.results),
     }
+    _say_listed(notes)
     if new:
-        notes["New rows set aside"] = _reasons(new.rows_set_aside)
-        notes["Unreadable or unseen values in the new rows"] = _counted(new.strange_cells)
-        notes["Blank costs in the new rows, given training's median"] = _counted(new.blank_costs)
-        notes["Take care: mostly blank or beyond the training range in the new rows"] = (
-            new.unlike_training
+        _about_new_rows(
+            new.table.set_aside, new.strange_cells, new.blank_costs, new.unlike_training
         )
-    for title, items in notes.items():
-        if items:
-            say(f"{title}: {_listed(items)}.")
     for hint in _hints(built.results):
         say(hint)
     if built.analysis.reused:
@@ -96,12 +96,58 @@ def show_build(built: Built, out: Path) -> None:
     show_verdict(built.results, out)
     if new:
         say(f"Flagged {built.flagged:,} of {len(new.ids):,} new rows: {out / 'flags.csv'}")
-        today = built.results.today if built.results.advice.reason == "today_is_best" else None
-        if today and today.column not in new.cases.scores:
-            say(f"  `flag` is blank: the advice is to go by {today.column!r}, which they lack.")
-            return
-        for note in _about_the_flags(built.results, len(new.ids)):
+        blank = not built.model.rule.can_flag(new.cases)
+        for note in _about_the_flags(built.results, len(new.ids), blank):
             say(f"  {note}")
+
+
+def _say_listed(notes: dict[str, list[str]]) -> None:
+    for title, items in notes.items():
+        if items:
+            say(f"{title}: {_listed(items)}.")
+
+
+def _about_new_rows(
+    set_aside: dict[str, int],
+    strange: dict[str, int],
+    blank_costs: dict[str, int],
+    unlike: list[str],
+) -> None:
+    _say_listed(
+        {
+            "New rows set aside": _reasons(set_aside),
+            "Unreadable or unseen values in the new rows": _counted(strange),
+            "Blank costs in the new rows, given training's median": _counted(blank_costs),
+            "Take care: no longer like the training rows": unlike,
+        }
+    )
+
+
+def show_work_list(found: "WorkList", results: Results, out: Path, simple: bool) -> None:
+    notes, risks, rows = found.notes, found.probabilities, len(found.probabilities)
+    _about_new_rows(
+        notes.rows_set_aside, notes.strange_cells, notes.blank_costs, notes.unlike_training
+    )
+
+    def expected(chosen: "Array") -> str:
+        count = float(risks[chosen][risks[chosen] > 0].sum())
+        return f"{count:,.0f}" if count >= 10 else f"{count:.2g}"
+
+    if found.flags is not None:
+        flags = found.flags
+        say(
+            f"Flagged {flags.sum():,} of {rows:,} rows. Expect about {expected(flags)} real cases "
+            f"among them, and {expected(~flags)} among the rest."
+        )
+    if len(found.order) < rows:
+        say(
+            f"Listed the first {len(found.order):,}, with about {expected(found.order)} real cases."
+        )
+    for note in _about_the_flags(results, rows, found.flags is None, simple):
+        say(f"  {note}")
+    if results.costs.assumed and not results.goal:
+        say("  No costs were given, so expected_gain is in points: a false alarm counts as 1.")
+    say(f"Work list: {out}")
 
 
 def _blank_costs(results: Results) -> list[str]:
@@ -136,13 +182,22 @@ def _hints(results: Results) -> Iterator[str]:
             yield f"A value that gives the answer away was hidden in {hidden}. To use it: --keep."
 
 
-def _about_the_flags(results: Results, rows: int) -> Iterator[str]:
+def _about_the_flags(
+    results: Results, rows: int, blank: bool, simple: bool = False
+) -> Iterator[str]:
     """Where they are not simply those of the model that the headline recommends."""
     advice, capacity = results.advice, results.costs.capacity
-    if advice.reason == "own_model_better" and results.audit:
+    if blank and results.today:
+        yield f"`flag` is blank: the advice is to go by {results.today.column!r}, which they lack."
+    elif simple:
+        if advice.action != "use_simple_rule":
+            yield "These are the simple rule's flags, which the report does not advise."
+    elif advice.action == "use_simple_rule":
+        yield "These are the model's flags. For the simple rule's, use `score --simple`."
+    elif advice.reason == "own_model_better":
         yield (
-            "They follow the verdict on the audited model. For those of the better model, "
-            f"build with --drop {results.audit.column!r} in place of --scores."
+            "They follow the verdict on the audited model. For those of the better model, build "
+            "with --drop in place of each --scores."
         )
     elif advice.action == "goal_out_of_reach" and advice.follows_decision:
         yield "These are the flags for the nearest goal that is within reach."
@@ -164,7 +219,7 @@ def show_verdict(results: Results, out: Path) -> None:
     say(f"\nReport: {out / 'site' / 'index.html'}")
 
 
-def show_change(request: Request, change: Change, host: Host, public: bool) -> None:
+def show_change(request: "Request", change: "Change", host: "Host", public: bool) -> None:
     say(f"To {host.name}:")
     for name, listing in change.listings.items():
         files = [path for path in change.write if path.startswith(f"{name}/")]

@@ -1,9 +1,10 @@
 """What a column looked like in training, to notice new rows that were exported another way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import bdtrc
 
 from ..arrays import Array
@@ -12,10 +13,13 @@ from ..tables.columns import Column
 
 # Fewer new rows can drift by chance.
 FEWEST_ROWS = 10
-# Enough training rows to show what is usual, which is between these quantiles.
-SAMPLED_ROWS, USUAL = 50_000, (0.01, 0.99)
-# A column differs when this share of its values is missing or unusual.
-MOSTLY = 0.75
+# Enough training rows to show what is usual, by these quantiles.
+SAMPLED_ROWS, USUAL = 50_000, (0.1, 0.25, 0.75, 0.9)
+BINS = 10
+# A column differs when this share of its values went missing, or that share of its rows moved.
+MOSTLY, SHIFTED = 0.75, 0.2
+# Chance moves 0.4 of the bins' summed standard errors on average, and seldom more than this.
+SURE = 0.6
 # A change of unit, such as cents for euros, moves values by this factor, or more.
 OTHER_UNIT = 20
 # It is refused only if training's own rows would look so this rarely. One large payment is no sign.
@@ -23,36 +27,68 @@ BY_CHANCE = 1e-5
 QUANTILES = np.linspace(0, 1, 1001)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ColumnProfile:
+    """It holds no row's own value: quantiles are rounded, or far from the ends."""
+
     blank: float
-    low: float = -np.inf
-    high: float = np.inf
+    # Where the bins of a number start, or the places of a category's commonest levels.
+    edges: Array
+    # The share of the rows in each bin. The last is for blanks.
+    shares: Array
+    # A number's quantiles at `USUAL`.
+    usual: Array | None = None
     # Quantiles of the sizes of the values but zero, which is zero in any unit.
     sizes: Array | None = None
 
     @classmethod
     def of(cls, column: Column) -> Self:
-        sample = column.values[:: len(column.values) // SAMPLED_ROWS + 1]
-        values = sample[~np.isnan(sample)]
-        blank = 1 - len(values) / len(sample)
-        if column.type.kind == "category" or not values.any():
-            return cls(blank)
-        low, high = np.quantile(values, USUAL)
-        measured = column.type.kind == "number"
-        return cls(
-            blank, low, high, np.quantile(abs(values[values != 0]), QUANTILES) if measured else None
+        sample = replace(column, values=column.values[:: len(column.values) // SAMPLED_ROWS + 1])
+        values = sample.values[~np.isnan(sample.values)]
+        blank, usual, sizes = 1 - len(values) / len(sample.values), None, None
+        edges: Array
+        if column.type.kind == "category":
+            edges = np.argsort(-np.bincount(values.astype(int)), kind="stable")[:BINS]
+            # Levels that training never saw get a bin of their own.
+            edges = np.append(edges, len(column.type.labels))
+        elif len(values):
+            tenths = np.quantile(values, np.arange(1, BINS) / BINS, method="lower")
+            edges, usual = np.unique(tenths), np.quantile(values, USUAL, method="lower")
+        else:
+            edges = np.empty(0)
+        if column.type.kind == "number" and values.any():
+            exact = np.quantile(abs(values[values != 0]), QUANTILES)
+            sizes = np.array([float(f"{size:.2g}") for size in exact])
+        profile = cls(blank, edges, np.empty(0), usual, sizes)
+        return replace(profile, shares=profile.shares_of(sample))
+
+    def bins(self, column: Column) -> Array:
+        values, count = column.values, len(self.edges)
+        if column.type.kind == "category":
+            bins = pd.Index(self.edges).get_indexer(pd.Index(values)) % (count + 1)
+        else:
+            # A value that fills whole tenths has a bin to itself, between its neighbours'.
+            bins = self.edges.searchsorted(values) + self.edges.searchsorted(values, "right")
+        return np.where(np.isnan(values), 2 * count + 1, bins)
+
+    def shares_of(self, column: Column) -> Array:
+        return np.bincount(self.bins(column), minlength=2 * len(self.edges) + 2) / len(
+            column.values
         )
+
+    def shift(self, column: Column) -> float:
+        """The share of the rows that would have to change bins, less what chance would give."""
+        by_chance = np.sqrt(self.shares * (1 - self.shares) / len(column.values)).sum()
+        gap = abs(self.shares_of(column) - self.shares).sum() / 2
+        return max(float(gap - SURE * by_chance), 0.0)
 
     def differs(self, column: Column, timeless: bool) -> bool:
         """Drift is only reported: years do go up."""
-        values = column.values[~np.isnan(column.values)]
-        expected = (1 - self.blank) * len(column.values)
-        if len(column.values) >= FEWEST_ROWS and len(values) < (1 - MOSTLY) * expected:
-            return True
-        if len(values) < FEWEST_ROWS or not timeless:
+        if len(column.values) < FEWEST_ROWS:
             return False
-        return bool(((values < self.low) | (values > self.high)).mean() > MOSTLY)
+        if np.mean(~np.isnan(column.values)) < (1 - MOSTLY) * (1 - self.blank):
+            return True
+        return timeless and self.shift(column) > SHIFTED
 
     def check_unit(self, column: Column, file: str) -> None:
         sizes = np.sort(abs(column.values[np.nan_to_num(column.values) != 0]))
@@ -72,5 +108,5 @@ class ColumnProfile:
         if chances.min() < BY_CHANCE:
             raise InputError(
                 f"Column {column.type.name!r} is typically {usual:.3g} in training but "
-                f"{typical:.3g} in {file}. Use the same unit, or leave it out with --drop."
+                f"{typical:.3g} in {file}. Use the same unit, or build without it, with --drop."
             )

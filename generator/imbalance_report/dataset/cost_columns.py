@@ -27,17 +27,17 @@ class CostSources:
     blanks: dict[str, int] = field(default_factory=dict)
 
     @property
-    def _sources(self) -> tuple[float | str, ...]:
+    def sources(self) -> tuple[float | str, ...]:
         return self.miss, self.false_alarm, self.catch
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(each for each in self._sources if isinstance(each, str)))
+        return list(dict.fromkeys(each for each in self.sources if isinstance(each, str)))
 
     def amounts(self, columns: dict[str, Column]) -> list[Array]:
         return [
             columns[each].values if isinstance(each, str) else np.array(each)
-            for each in self._sources
+            for each in self.sources
         ]
 
 

@@ -52,6 +52,7 @@ class Dataset:
     segments: list[str]
     # The columns that the user vouches for as identifying nobody.
     public: frozenset[str]
+    header: list[str]
 
     def is_private(self, name: str) -> bool:
         about_whom = self.roles.set_aside.get(name) in ("identifier", "group")
@@ -109,7 +110,7 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     profile = _profile(source, table, settings, name, target, rare, columns, roles)
     return Dataset(
         profile, rare, kinds, columns, roles, layout, features, layout.read_texts(columns), costs,
-        vendors, current, scores, segments, public,
+        vendors, current, scores, segments, public, list(table.frame.columns),
     )  # fmt: skip
 
 

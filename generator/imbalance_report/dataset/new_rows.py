@@ -1,6 +1,9 @@
 """New rows to be scored, read with the types that training found."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -10,34 +13,37 @@ from ..errors import InputError
 from ..settings import Reading
 from ..tables.cells import as_text, is_no_value
 from ..tables.columns import Column, ColumnType, read_as
-from ..tables.files import Source, read_table
+from ..tables.files import Source, read_pieces
 from ..tables.table import Table
 from .cases import Cases
 from .column_profile import ColumnProfile
 from .cost_columns import CostSources, with_blanks_filled
-from .dataset import Dataset
 from .features import Layout
 from .score_column import ScoreType
+from .text import lengths
+
+if TYPE_CHECKING:
+    from .dataset import Dataset
 
 
 @dataclass(frozen=True)
 class NewRows:
     cases: Cases
+    table: Table
     ids: pd.DataFrame
-    rows_set_aside: dict[str, int]
     # For each column, the cells that were unreadable or held a level that training never saw.
     strange_cells: dict[str, int]
-    # Columns that are mostly blank, or mostly outside what training saw.
-    unlike_training: list[str]
     # For each cost column, the blanks that took training's typical amount.
     blank_costs: dict[str, int]
+    unlike_training: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class NewRowReader:
     layout: Layout
     costs: CostSources
-    cost_types: list[ColumnType]
+    # The columns that are needed beside the layout's.
+    others: list[ColumnType]
     # The audited models, of which the rule needs one, and today's flags, which it may not need.
     audited: list[ScoreType]
     current: ScoreType | None
@@ -46,78 +52,97 @@ class NewRowReader:
     profiles: dict[str, ColumnProfile]
 
     @classmethod
-    def like(cls, dataset: Dataset, reading: Reading) -> "NewRowReader":
-        roles = dataset.roles
+    def like(cls, dataset: "Dataset", settings: Reading, only: list[str] | None = None) -> Self:
+        """For the model or, with `only`, for a rule that reads just those columns."""
+        roles, columns = dataset.roles, dataset.columns
         ids = [
             name
-            for name in dataset.columns
+            for name in columns
             if roles.set_aside.get(name) in ("identifier", "group")
             or name in roles.repeated_ids
             or name in roles.row_ids
         ]
+        audited = [vendor.type for vendor in dataset.vendors] if only is None else []
+        current = dataset.current if only is None else None
         # An audited model is applied to its own scores, and needs no other column.
-        layout = Layout([], [], [], None) if dataset.vendors else dataset.layout
-        audited = [vendor.type for vendor in dataset.vendors]
-        needed = [each.name for each in layout.types] + dataset.costs.columns
+        layout = dataset.layout if only is None and not audited else Layout([], [], [], None)
+        others = [columns[name].type for name in (*(only or []), *dataset.costs.columns)]
+        needed = [each.name for each in (*layout.types, *others)]
         needed += [each.column for each in audited if not each.answers]
-        profiles = {name: ColumnProfile.of(dataset.columns[name]) for name in needed}
-        cost_types = [dataset.columns[name].type for name in dataset.costs.columns]
-        return cls(
-            layout, dataset.costs, cost_types, audited, dataset.current, ids, reading, profiles
-        )
+        profiles = {name: ColumnProfile.of(measured(columns[name], layout)) for name in needed}
+        reading = Reading.parse(settings.model_dump(include=set(Reading.model_fields)))
+        return cls(layout, dataset.costs, others, audited, current, ids, reading, profiles)
 
-    def read(self, source: Source) -> NewRows:
-        types = self.layout.types + self.cost_types
-        table = self._table(source, [e.name for e in types] + [e.column for e in self.audited])
-        scored = [each for each in self.audited if table.find(each.column)] or self.audited[:1]
-        scored += [self.current] if self.current and table.find(self.current.column) else []
-        types += [ColumnType(e.column, "text" if e.answers else "number") for e in scored]
-        columns = read_as(table, types, self.reading)
-        profiles = {name: each for name, each in self.profiles.items() if name in columns}
-        for name, profile in profiles.items():
-            profile.check_unit(columns[name], table.name)
-        blank_costs = {}
-        for name, typical in self.costs.typical.items():
-            columns[name], _, blank_costs[name] = with_blanks_filled(table, columns[name], typical)
-        unlike = [
-            name
-            for name, profile in profiles.items()
-            if profile.differs(columns[name], timeless=name != self.layout.time)
-        ]
-        scores = {each.column: _scores(table, each, columns[each.column]) for each in scored}
-        found = [name for name in map(table.find, self.ids) if name]
-        ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
-        features, texts = self.layout.features(columns, len(ids)), self.layout.read_texts(columns)
-        return NewRows(
-            Cases(features, texts, scores, self.costs.amounts(columns)),
-            ids,
-            dict(table.set_aside),
-            {
-                e.name: columns[e.name].unreadable
-                for e in self.layout.types
-                if columns[e.name].unreadable
-            },
-            unlike,
-            blank_costs,
-        )
+    def read(self, source: Source, wanted: Sequence[str] = ()) -> NewRows:
+        [rows] = map(self.rows_of, self.tables(source, None, wanted))
+        columns = {name: measured(each, self.layout) for name, each in rows.cases.columns.items()}
+        return replace(rows, unlike_training=self.compare(columns, rows.table.name))
 
-    def _table(self, source: Source, wanted: list[str]) -> Table:
+    def tables(self, source: Source, cells: int | None, wanted: Sequence[str]) -> Iterator[Table]:
+        """About so many cells at a time, or else whole."""
+        names = [each.name for each in (*self.layout.types, *self.others)]
+        names += [*wanted, *(each.column for each in self.audited)]
         # The training table's sheet need not exist here: the wanted names find the right one.
         try:
-            table = read_table(source, wanted, self.reading.model_copy(update={"sheet": None}))
+            tables = read_pieces(
+                source, names, self.reading.model_copy(update={"sheet": None}), cells
+            )
+            tables = chain([next(tables)], tables)
         except InputError:
             if not self.reading.sheet:
                 raise
-            table = read_table(source, wanted, self.reading)
+            tables = read_pieces(source, names, self.reading, cells)
+        return tables
+
+    def compare(self, columns: Mapping[str, Column], file: str) -> list[str]:
+        """The `measured` columns that no longer look like training. Another unit is refused."""
+        profiles = {name: each for name, each in self.profiles.items() if name in columns}
+        for name, profile in profiles.items():
+            profile.check_unit(columns[name], file)
+        return [
+            n
+            for n, each in profiles.items()
+            if each.differs(columns[n], self.is_timeless(columns[n]))
+        ]
+
+    def is_timeless(self, column: Column) -> bool:
+        """Beside a time, dates count only by their distance from it, and may well be later."""
+        return not (self.layout.time and column.type.kind == "date")
+
+    def rows_of(self, table: Table) -> NewRows:
         if short := table.first_set_aside.get("short"):
             raise InputError(
                 f"Row {short} of {table.name} has too few fields. Complete or remove it."
             )
-        return table
+        scored = [each for each in self.audited if table.find(each.column)] or self.audited[:1]
+        scored += [self.current] if self.current and table.find(self.current.column) else []
+        types = [ColumnType(e.column, "text" if e.answers else "number") for e in scored]
+        columns = read_as(table, [*self.layout.types, *self.others, *types], self.reading)
+        filled, blank_costs = dict(columns), {}
+        for name, typical in self.costs.typical.items():
+            filled[name], _, blank_costs[name] = with_blanks_filled(table, columns[name], typical)
+        found = [name for name in map(table.find, self.ids) if name]
+        ids = pd.DataFrame({name: as_text(table.frame[name]) for name in found}, table.frame.index)
+        cases = Cases(
+            self.layout.features(filled, len(ids)),
+            self.layout.read_texts(columns),
+            {each.column: _scores(table, each, columns[each.column]) for each in scored},
+            self.costs.amounts(filled),
+            columns,
+        )
+        known = [each.name for each in (*self.layout.types, *self.others)]
+        strange = {name: columns[name].unreadable for name in known if name not in blank_costs}
+        return NewRows(cases, table, ids, {n: c for n, c in strange.items() if c}, blank_costs)
+
+
+def measured(column: Column, layout: Layout) -> Column:
+    """As it is compared with training. All texts are new, so their lengths stand for them."""
+    name = column.type.name
+    return Column(ColumnType(name, "text"), lengths(column)) if name in layout.texts else column
 
 
 def _scores(table: Table, audited: ScoreType, column: Column) -> Array:
-    cells = table.frame[table.column(audited.column, "--apply")]
+    cells = table.frame[table.column(audited.column, "The rule")]
     scores = audited.read(cells, column)
     # A blank is a case that the model skipped, as in the audit. Anything else is a mistake.
     unreadable = np.isnan(scores) & ~is_no_value(as_text(cells))

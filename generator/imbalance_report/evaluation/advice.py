@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from ..models.scorers import AsUsed, BaseRate, CalibratedColumn
-from ..policy.policies import AboveHalf, AboveLine, Blanket, Policy
+from ..policy.policies import AboveHalf, AboveLine, Blanket, Matched, Policy
 from ..results import (
+    KEEPS_ENOUGH,
     TOO_FEW_CASES,
     Action,
     Advice,
@@ -74,7 +75,10 @@ class Contest:
             return plain
         at_half = plain._grade(contenders.model, AboveHalf(evaluator.capacity))
         rules = plain.choice.graded, plain.model, plain.today, plain.as_used, plain.own
-        exact = [evaluator.rare, *(r.flags for r in (*rules, plain.amounts, at_half) if r)]
+        exact = [
+            evaluator.rare,
+            *(r.flags for r in (*rules, plain.amounts, at_half, plain.simple) if r),
+        ]
         return cls(contenders, replace(evaluator, pools=Pools.of(evaluator.costs, exact)))
 
     @cached_property
@@ -90,6 +94,10 @@ class Contest:
         """By the amounts alone, where they differ. No goal can be met that way."""
         by_row = self.evaluator.costs.per_row and not self.evaluator.goal
         return self._grade(self.contenders.base_rate) if by_row else None
+
+    @cached_property
+    def simple(self) -> Graded | None:
+        return self._grade(self.contenders.simple, Matched(self.evaluator.capacity))
 
     @cached_property
     def today(self) -> Graded | None:
@@ -139,6 +147,16 @@ class Contest:
         saves = self.amounts.performance.savings.value > 0
         return self._proven(self.amounts) or (saves and not has_skill)
 
+    def _simple_rule_suffices(self) -> bool:
+        """Whether it is proven, and does as well as our own model."""
+        simple, model = self.simple, self.model
+        if not (simple and self.contenders.has_skill) or self.contenders.audited:
+            return False
+        saved = model.performance.saved.value
+        close = simple.performance.saved.value >= saved - (1 - KEEPS_ENOUGH) * abs(saved)
+        ties = self.compare(simple, model) != "worse" and (close or self.evaluator.goal_only)
+        return ties and self._proven(simple)
+
     @cached_property
     def choice(self) -> Choice:
         contenders, evaluator, model = self.contenders, self.evaluator, self.model
@@ -180,6 +198,10 @@ class Contest:
             return Choice("by_amount", "model_adds_nothing", "do_not_use", *amounts)
         if keep:
             return Choice("keep_current", "as_used_is_best", "use", contenders.as_used, as_used)
+        if verdict != "do_not_use" and self._simple_rule_suffices():
+            return Choice(
+                "use_simple_rule", "needs_no_software", verdict, contenders.simple, self.simple
+            )
         if verdict == "uncertain" and not model.meets_goal:
             return follow_model("goal_out_of_reach", "goal_too_high")
         if verdict == "uncertain":
@@ -199,7 +221,7 @@ class Contest:
         reason: Reason = "no_saving" if contenders.has_skill else "no_skill"
         if evaluator.goal and not (self._baseline_will_do and self.model.meets_goal):
             everybody = evaluator.goal.met_by_lot(pricing.reach)
-            graded = self._grade(contenders.base_rate, Blanket(evaluator.capacity, everybody))
+            graded = self._grade(contenders.base_rate, Blanket(evaluator.capacity, bool(everybody)))
             action: Action = "review_everything" if everybody else "goal_out_of_reach"
             reason = "meets_goal" if everybody else "no_skill"
             return Choice(action, reason, "do_not_use", contenders.base_rate, graded)
@@ -217,9 +239,13 @@ class Contest:
         """The advised rule, or else the model that the report is about.
 
         New rows for an audit bring only its column, so a better model of ours cannot run on them.
+        The simple rule runs when it is asked for.
         """
         choice = self.choice
-        if choice.contender and choice.graded and choice.reason != "own_model_better":
+        if choice.reason == "own_model_better" and choice.verdict == "do_not_use":
+            choice = self._baseline()
+        apart = choice.reason in ("own_model_better", "needs_no_software")
+        if choice.contender and choice.graded and not apart:
             return choice.contender, choice.graded
         return self.contenders.model, self.model
 
@@ -267,6 +293,8 @@ class Contest:
         scorer, cutoff = contender.scorer, policy.cutoff(self.evaluator.costs)
         if contender is self.contenders.today:
             return Terms(kind="current_limited" if policy.capacity else "current")
+        if isinstance(policy, Matched):
+            return Terms(kind="lines")
         if isinstance(policy, Blanket):
             everybody: Baseline = "random" if (policy.capacity or 1) < 1 else "everybody"
             return Terms(kind=everybody if policy.everybody else "nobody")

@@ -11,7 +11,7 @@ from ..policy.caseload import Caseload, queue
 from ..policy.policies import AboveHalf
 from ..results import Dummy, Results, Run, Workload
 from ..settings import Settings
-from ..validation.cache import cached_predictions
+from ..validation.cache import cached_predictions, fingerprint
 from ..validation.executor import Executor
 from ..validation.experiment import Experiment, OwnEstimators
 from ..validation.predictions import Key, Predictions
@@ -21,7 +21,7 @@ from .audit import describe_audit, rank_offers
 from .checks import Subject, run_checks
 from .comparison import compare
 from .contenders import Contenders
-from .decision import decide, describe_goal, workload
+from .decision import decide, describe_goal, describe_simple_rule, workload
 from .diagnostics import diagnose
 from .evaluator import Evaluator
 from .importance import drivers, reliance
@@ -36,6 +36,9 @@ from .today import describe_today
 class Analysis:
     results: Results
     contest: Contest
+    dataset: Dataset
+    # What the fits were made for, or None where they are not kept.
+    fingerprint: str | None
     reused: bool
 
     @property
@@ -52,13 +55,14 @@ def analyse(
 ) -> Analysis:
     run = record.describe_run(settings)
     experiment = Experiment.design(dataset, settings, own)
-    predictions, reused = cached_predictions(experiment, executor, cache, run.versions)
+    made_for = fingerprint(experiment, run.versions) if cache else None
+    predictions, reused = cached_predictions(experiment, executor, cache, made_for)
     with threadpool_limits(1):
         evaluator = Evaluator.prepare(dataset, experiment, settings)
         contenders = Contenders.gather(dataset, predictions, evaluator)
         contest = Contest.discreet(contenders, evaluator)
         results = _evaluate(dataset, settings, predictions, contest, run)
-    return Analysis(results, contest, reused)
+    return Analysis(results, contest, dataset, made_for, reused)
 
 
 def _evaluate(
@@ -70,7 +74,8 @@ def _evaluate(
     decision, advice = decide(contest, prices, audit)
     candidates, rebalancing = compare(predictions, evaluator)
     learning, doubling = learning_curve(predictions, evaluator)
-    flags = contest.in_service[1].flags
+    simple = contest.simple if advice.action == "use_simple_rule" else None
+    flags = (simple or contest.in_service[1]).flags
     results = Results(
         run=run,
         data=dataset.profile,
@@ -84,10 +89,14 @@ def _evaluate(
         advice=advice,
         audit=audit,
         goal=describe_goal(contest),
+        simple_rule=describe_simple_rule(dataset, contest),
         today=describe_today(contest),
         offers=rank_offers(contest),
         kinds=event_kinds(dataset, (contest.choice.graded or contest.model).flags, evaluator),
         diagnostics=diagnose(dataset, contest) if decision.modelled else None,
+        unsaved_members=[]
+        if audit
+        else [n for n in evaluator.experiment.own.models if decision.blend.get(n)],
         anomalies=_anomalies(predictions, evaluator),
         drivers=drivers(dataset, predictions, contenders.blend, evaluator),
         reliance=reliance(predictions, contenders, evaluator),

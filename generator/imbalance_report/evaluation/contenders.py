@@ -10,9 +10,11 @@ from ..dataset.dataset import Dataset
 from ..dataset.score_column import Vendor
 from ..models.scorers import AsUsed, BaseRate, Blend, CalibratedColumn
 from ..models.stacker import LogOdds
+from ..policy.costs import Costs
 from ..validation.predictions import Predictions
 from .evaluator import Contender, Evaluator
 from .metrics import standard_errors_above_chance
+from .simple_rule import find_simple_rule
 
 # Noise passes this many standard errors of the ROC AUC about once in forty.
 SKILL = 2
@@ -60,6 +62,7 @@ class Contenders:
     today: Contender | None
     # The same risk for every case. With costs by row, it goes by the amounts alone.
     base_rate: Contender
+    simple: Contender | None
 
     @classmethod
     def gather(cls, dataset: Dataset, predictions: Predictions, evaluator: Evaluator) -> Self:
@@ -82,9 +85,26 @@ class Contenders:
         rows = np.empty(len(evaluator.rare))
         flat = BaseRate(weight).fit(rows, evaluator.rare)
         base_rate = Contender(flat, evaluator.caseload(flat.predict(rows)))
+        simple, tested = None, evaluator.experiment.cv.fold[0] >= 0
+        if members:
+            risks, costs = (
+                np.zeros(len(rare)),
+                Costs.of(dataset.cases.amounts, evaluator.costs.success_rate),
+            )
+            risks[tested] = blend.predict(inputs[tested])
+            simple = find_simple_rule(
+                dataset, risks, evaluator.grade(ours.caseload), costs, evaluator
+            )
         skill = has_skill(model, evaluator)
         return cls(
-            model, skill, blend, vendors, ours if vendors and members else None, today, base_rate
+            model,
+            skill,
+            blend,
+            vendors,
+            ours if vendors and members else None,
+            today,
+            base_rate,
+            simple,
         )
 
     @property

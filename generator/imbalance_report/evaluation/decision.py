@@ -1,9 +1,24 @@
 """The model at the line that the costs set, and at others."""
 
+import numpy as np
+
 from ..arrays import Array
+from ..dataset.dataset import Dataset
+from ..models.simple_rule import LineScorer
 from ..policy.caseload import Caseload
 from ..policy.policies import AboveHalf, AboveLine
-from ..results import Advice, Audit, Decision, Goal, Prices, Workload
+from ..results import (
+    Advice,
+    Audit,
+    Decision,
+    Goal,
+    Prices,
+    RuleColumn,
+    RuleLine,
+    SimpleRule,
+    Workload,
+)
+from ..tables.levels import label_of_a_blank
 from .advice import Contest
 from .cost_evaluator import CostEvaluator
 from .operating_points import operating_points
@@ -17,6 +32,45 @@ def workload(pricing: CostEvaluator, caseload: Caseload) -> list[Workload]:
     """What the most urgent shares of the cases hold, whether or not acting on them pays."""
     depth: Array = caseload.batches.depth(caseload.order)
     return [Workload(share=share, **dict(pricing.counts(depth <= share))) for share in WORKLOADS]
+
+
+def describe_simple_rule(dataset: Dataset, contest: Contest) -> SimpleRule | None:
+    contender, graded, evaluator = contest.contenders.simple, contest.simple, contest.evaluator
+    if not (contender and graded and isinstance(rule := contender.scorer, LineScorer)):
+        return None
+    rows = np.flatnonzero(evaluator.experiment.cv.fold[0] >= 0)
+    weights = np.where(dataset.rare[rows], 1, evaluator.experiment.common_weight)
+    sizes = np.bincount(
+        rule.first_match(dataset.columns, rows), weights, len(rule.lines) + 1
+    ).round()
+    model = contest.own or contest.model
+    saved = model.performance.saved.value
+    return SimpleRule(
+        **dict(graded.performance),
+        lines=[
+            RuleLine(conditions=line, cases=size, hit_rate=rate)
+            for line, size, rate in zip(rule.lines, sizes, rule.hit_rates, strict=False)
+        ],
+        excepting=rule.excepting,
+        rest_cases=sizes[-1],
+        rest_hit_rate=rule.hit_rates[-1],
+        columns=[_rule_column(dataset, name) for name in rule.columns],
+        keeps=graded.performance.saved.value / saved
+        if saved > 0 and not evaluator.goal_only
+        else None,
+        standing=contest.compare(graded, model),
+        meets_goal=graded.meets_goal if evaluator.goal else None,
+    )
+
+
+def _rule_column(dataset: Dataset, name: str) -> RuleColumn:
+    learned = dataset.columns[name].type
+    return RuleColumn(
+        name=name,
+        position=dataset.header.index(name),
+        numeric=learned.kind == "number",
+        blank_label=label_of_a_blank(learned.labels, learned.shares),
+    )
 
 
 def describe_goal(contest: Contest) -> Goal | None:

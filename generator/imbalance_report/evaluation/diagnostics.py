@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 from ..arrays import Array
 from ..dataset.dataset import Dataset
 from ..models.scorers import LEAST_PROBABILITY
-from ..results import Diagnostics, Interval, Line
+from ..results import DiagnosticAccuracy, Diagnostics, Interval, Line
 from . import metrics
 from .advice import Contest
 from .cost_evaluator import CostEvaluator
@@ -30,7 +30,30 @@ def diagnose(dataset: Dataset, contest: Contest) -> Diagnostics:
         ranked = scores if scorer.sign > 0 else 1 - scores
         stated = ranked if scorer.probability else np.full(len(rare), np.nan)
 
-    counts = metrics.confusion(flags, rare, weight)
+    line = contest.model.policy.cutoff(evaluator.costs) or 0
+    far = max(2 * contest.model.performance.rate, 1.5 * line, np.median(np.nan_to_num(risks[rare])))
+    end = next((each for each in CURVE_ENDS if each >= far), CURVE_ENDS[-1])
+    thresholds = (np.arange(1, CURVE_POINTS + 1) * end / CURVE_POINTS).round(9)
+    today = evaluator.current
+    simple = contest.simple if contest.choice.action == "use_simple_rule" else None
+
+    def curve(flagged_at: Callable[[float], Array]) -> Line:
+        return [(float(t), net_benefit(flagged_at(t), rare, weight, t)) for t in thresholds]
+
+    return Diagnostics(
+        **dict(_accuracy(flags, pricing)),
+        today=None if today is None else _accuracy(today, pricing),
+        simple_rule=_accuracy(simple.flags, pricing) if simple else None,
+        roc_auc=_roc_auc(ranked, pricing),
+        calibration_slope=_calibration_slope(stated, pricing),
+        net_benefit=curve(lambda threshold: risks >= threshold),
+        net_benefit_of_all=curve(lambda _: np.ones(len(rare), bool)),
+        net_benefit_today=[] if today is None else curve(lambda _: today),
+    )
+
+
+def _accuracy(flags: Array, pricing: CostEvaluator) -> DiagnosticAccuracy:
+    counts = metrics.confusion(flags, pricing.rare, pricing.common_weight)
     drawn = [
         (caught, cases - caught, alarms, common - alarms)
         for (alarms, caught), (common, cases) in zip(
@@ -43,25 +66,11 @@ def diagnose(dataset: Dataset, contest: Contest) -> Diagnostics:
         value = counts[part] / (counts[part] + counts[rest])
         return _within_one(pricing, value, [d[part] / (d[part] + d[rest]) for d in drawn])
 
-    line = contest.model.policy.cutoff(evaluator.costs) or 0
-    far = max(2 * contest.model.performance.rate, 1.5 * line, np.median(np.nan_to_num(risks[rare])))
-    end = next((each for each in CURVE_ENDS if each >= far), CURVE_ENDS[-1])
-    thresholds = (np.arange(1, CURVE_POINTS + 1) * end / CURVE_POINTS).round(9)
-    today = evaluator.current
-
-    def curve(flagged_at: Callable[[float], Array]) -> Line:
-        return [(float(t), net_benefit(flagged_at(t), rare, weight, t)) for t in thresholds]
-
-    return Diagnostics(
+    return DiagnosticAccuracy(
         sensitivity=share(0, 1),
         specificity=share(3, 2),
         positive_predictive_value=share(0, 2) if flags.any() else None,
         negative_predictive_value=None if flags.all() else share(3, 1),
-        roc_auc=_roc_auc(ranked, pricing),
-        calibration_slope=_calibration_slope(stated, pricing),
-        net_benefit=curve(lambda threshold: risks >= threshold),
-        net_benefit_of_all=curve(lambda _: np.ones(len(rare), bool)),
-        net_benefit_today=[] if today is None else curve(lambda _: today),
     )
 
 

@@ -39,6 +39,18 @@ def groups(dataset: Dataset, name: str, values: Array, unit: Unit | None, most: 
     return binning.keeping(shown)
 
 
+def rule_columns(dataset: Dataset) -> list[str]:
+    """Those that a simple rule may name: public, and the same in a database as they were here."""
+    costs, roles = dataset.costs, dataset.roles
+    return [
+        name
+        for name in dict.fromkeys([*roles.used, *costs.columns])
+        if dataset.columns[name].type.kind != "date"
+        and not (name in roles.texts or name in roles.leaking_rows or costs.blanks.get(name))
+        and not dataset.is_private(name)
+    ]
+
+
 def telling_words(dataset: Dataset, name: str, weight: float) -> list[Bin]:
     """Of a public text: the words that go most with the event, if ten separate cases use them."""
     if dataset.is_private(name):

@@ -14,9 +14,7 @@ from ..policy.policies import AboveLine, ExpectedGain, Form, Policy
 from ..results import Attainment
 from ..validation.sample_size import design_effect
 
-# Recall only rises as the line falls, so one bound decides. Precision wanders, and the lowest line
-# that passes is partly lucky: a bound of 95% there keeps the promise about nine times in ten.
-RECALL_CONFIDENCE, PRECISION_CONFIDENCE = 0.9, 0.95
+CONFIDENCE = 0.9
 # Fewer mistakes than this cannot show whether they cluster, so a group then counts as one case.
 FEWEST_MISTAKES = 5
 # Round enough to print, and about 2% apart.
@@ -26,9 +24,9 @@ LINES = np.unique(
 )
 
 
-def lower_bound(hits: Array, trials: Array, confidence: float) -> Array:
+def lower_bound(hits: Array, trials: Array) -> Array:
     """Of a share, one-sided (Clopper and Pearson 1934)."""
-    return np.where(hits > 0, betaincinv(hits, trials - hits + 1, 1 - confidence), 0.0)
+    return np.where(hits > 0, betaincinv(hits, trials - hits + 1, 1 - CONFIDENCE), 0.0)
 
 
 class Fitted(NamedTuple):
@@ -109,8 +107,8 @@ class GoalTest:
         rare, flags, cases = self.rare, clustered_as, self.rare.sum()
         of_cases = 1 if flags is None else self._clustering(~flags, among=rare)
         of_flags = 1 if flags is None else self._clustering(~rare, among=flags)
-        recall = lower_bound(caught / of_cases, cases / of_cases, RECALL_CONFIDENCE)
-        right = lower_bound(caught / of_flags, (caught + alarms) / of_flags, PRECISION_CONFIDENCE)
+        recall = lower_bound(caught / of_cases, cases / of_cases)
+        right = lower_bound(caught / of_flags, (caught + alarms) / of_flags)
         # Flagging everybody misses nobody, however few were tested.
         everybody = caught + alarms == len(rare)
         return np.where(everybody, 1.0, recall), reweigh(right, self.common_weight)

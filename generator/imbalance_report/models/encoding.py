@@ -78,9 +78,37 @@ def strength(features: Features, rare: Array) -> Array:
     return np.array(scores)
 
 
+@dataclass(init=False, eq=False)
+class Scaler:
+    mean: Array
+    scale: Array
+
+    def __init__(self, values: Array, least_spread: float = 1e-9) -> None:
+        self.mean, self.scale = values.mean(0), values.std(0) + least_spread
+
+    def transform(self, values: Array) -> Array:
+        scaled: Array = ((values - self.mean) / self.scale).clip(-FURTHEST, FURTHEST)
+        return scaled.astype(np.float32)
+
+
+@dataclass(init=False, eq=False)
 class Encoder:
+    # How many numbers the features have, and the places of those that are scaled, that are
+    # yes/no (yes from `on`), and that also get a column for "blank".
+    count: int
+    scaled: Array
+    switches: Array
+    on: Array
+    gapped: Array
+    fill: Array
+    scaler: Scaler
+    # The places of the categories in use, and each one's new codes.
+    categories: Array
+    recode: list[Array]
+    levels: Array
+
     def fit(self, train: Features, rare: Array) -> Self:
-        count = train.numbers.shape[1]
+        self.count = count = train.numbers.shape[1]
         chosen = np.arange(count + train.codes.shape[1])
         if len(chosen) > MOST_COLUMNS:
             chosen = np.sort(np.argsort(-strength(train, rare), kind="stable")[:MOST_COLUMNS])
@@ -102,17 +130,14 @@ class Encoder:
         self.switches, self.on = chosen[two_values & (low < high)], high[two_values & (low < high)]
         self.scaled = chosen[~two_values]
         self.fill = np.array([np.nanmedian(numbers[:, j]) for j in self.scaled], np.float32)
-        filled = self.filled(numbers).astype(float)
-        self.mean, self.scale = filled.mean(0), filled.std(0)
+        self.scaler = Scaler(self.filled(numbers).astype(float), least_spread=0)
 
     def filled(self, numbers: Array) -> Array:
         values = numbers[:, self.scaled]
         return np.where(np.isnan(values), self.fill, values)
 
     def transform(self, features: Features) -> Matrix:
-        scaled = ((self.filled(features.numbers) - self.mean) / self.scale).clip(
-            -FURTHEST, FURTHEST
-        )
+        scaled = self.scaler.transform(self.filled(features.numbers))
         codes = [
             table.take(features.codes[:, j], mode="clip")
             for j, table in zip(self.categories, self.recode, strict=True)
@@ -120,7 +145,7 @@ class Encoder:
         yes_no = features.numbers[:, self.switches] >= self.on
         gaps = np.isnan(features.numbers[:, self.gapped])
         coded = np.column_stack([*codes, yes_no, gaps]).astype(np.uint8)
-        return Matrix(scaled.astype(np.float32), coded, self.levels)
+        return Matrix(scaled, coded, self.levels)
 
 
 def _commonest_first(codes: Array, most: int) -> Array:

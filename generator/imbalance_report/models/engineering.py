@@ -1,6 +1,7 @@
 """The extra views of the columns that the recommended blend learns from."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ from scipy.special import logit
 
 from ..arrays import Array
 from ..dataset.features import Features
-from .encoding import FURTHEST, MOST_LEVELS, Encoder, Matrix
+from .encoding import MOST_LEVELS, Encoder, Matrix, Scaler
 
 # Each added column costs time and dilutes the others, so only the likeliest are made.
 MOST_CONTRASTS = 6
@@ -27,6 +28,12 @@ COMPANIONS = (0.5, 0.9999)
 INNER_FOLDS = 5
 # A level's rate is drawn towards the overall one as if by this many rows.
 PRIOR_ROWS = 20
+View = Literal[
+    "dense", "native", "smooth", "contrasts", "bends", "rates", "many_level_rates", "indicators",
+    "yes_no",
+]  # fmt: skip
+# The views that a model reads, each with the standard deviations at which it is clipped, if any.
+Design = dict[View, int | None]
 
 
 @dataclass(frozen=True)
@@ -46,17 +53,41 @@ class Views:
     def indicators(self) -> Array:
         return self.plain.dense[:, self.plain.numbers.shape[1] :]
 
+    @property
+    def yes_no(self) -> Array:
+        return self.plain.codes[:, self.rates.shape[1] :]
 
-class Scaler:
-    def __init__(self, values: Array) -> None:
-        self.mean, self.scale = values.mean(0), values.std(0) + 1e-9
+    @property
+    def dense(self) -> Array:
+        return self.plain.dense
 
-    def transform(self, values: Array) -> Array:
-        scaled: Array = ((values - self.mean) / self.scale).clip(-FURTHEST, FURTHEST)
-        return scaled.astype(np.float32)
+    @property
+    def native(self) -> Array:
+        return self.plain.native
+
+    def select(self, design: Design) -> Array:
+        parts = [(getattr(self, name), clip) for name, clip in design.items()]
+        return np.hstack([each.clip(-clip, clip) if clip else each for each, clip in parts])
 
 
+@dataclass(init=False, eq=False)
 class FeatureEngineer:
+    encoder: Encoder
+    # Places among the scaled numbers, and the size below which a skewed one stays linear.
+    skewed: Array
+    knee: Array
+    continuous: Array
+    pairs: tuple[Array, Array, Array]
+    # By a category's place: each level's medians.
+    norms: dict[int, Array]
+    bent: Array
+    knots: Array
+    many_levels: Array
+    tables: list[Array]
+    smooth: Scaler
+    contrasts: Scaler
+    rates: Scaler
+
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
 
@@ -80,7 +111,7 @@ class FeatureEngineer:
         self.many_levels = np.flatnonzero(levels > MOST_LEVELS)
         gaps = self._gaps(smooth)
         self.norms = {
-            j: _medians(codes[:, j], self._normed(smooth, gaps))
+            int(j): _medians(codes[:, j], self._normed(smooth, gaps))
             for j in np.flatnonzero(levels > LEVELS_FOR_NORMS)[:MOST_NORMED_CATEGORIES]
         }
         contrasts = self._contrasts(smooth, codes)
@@ -103,6 +134,35 @@ class FeatureEngineer:
         return self._views(
             self.encoder.transform(features), smooth, self._contrasts(smooth, codes), rates
         )
+
+    def sources(self, design: Design) -> Array:
+        """`[column of the design, 2]`: the one or two features that it is made from.
+
+        The features are counted as the numbers, and then the codes.
+        """
+        encoder, (one, other, _) = self.encoder, self.pairs
+
+        def alone(places: Array) -> Array:
+            return np.column_stack([places, places])
+
+        smooth, rates = alone(encoder.scaled), alone(encoder.categories + encoder.count)
+        yes_no = alone(np.append(encoder.switches, encoder.gapped))
+        codes, many = np.vstack([rates, yes_no]), encoder.levels > 2
+        indicators = np.vstack([codes[~many], codes[many].repeat(encoder.levels[many], axis=0)])
+        gaps = np.column_stack([encoder.scaled[one], encoder.scaled[other]])
+        contrasts = np.vstack([gaps, *[self._normed(smooth.T, gaps.T).T] * len(self.norms)])
+        views = {
+            "dense": np.vstack([smooth, indicators]),
+            "native": np.vstack([codes, smooth]),
+            "smooth": smooth,
+            "contrasts": contrasts,
+            "bends": np.vstack([smooth, contrasts])[self.bent],
+            "rates": rates,
+            "many_level_rates": rates[self.many_levels],
+            "indicators": indicators,
+            "yes_no": yes_no,
+        }
+        return np.vstack([views[name] for name in design])
 
     def _views(self, plain: Matrix, smooth: Array, contrasts: Array, rates: Array) -> Views:
         contrasts, rates = self.contrasts.transform(contrasts), self.rates.transform(rates)

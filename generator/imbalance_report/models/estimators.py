@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -18,7 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 from ..arrays import Array
 from .encoding import Matrix
-from .engineering import Views
+from .engineering import Design, Views
 from .failures import failing_softly, skipped
 
 Input = TypeVar("Input", Matrix, Views)
@@ -143,27 +143,6 @@ def _forest(train: Matrix, seed: int) -> ExtraTreesClassifier:
     )  # fmt: skip
 
 
-# The clips are in standard deviations, and keep an outlier from steering a fit.
-
-
-def _ridge_design(views: Views) -> Array:
-    return np.hstack([views.smooth.clip(-4, 4), views.indicators, views.many_level_rates])
-
-
-def _spline_design(views: Views) -> Array:
-    lines = np.hstack([views.smooth, views.contrasts]).clip(-5, 5)
-    return np.hstack([lines, views.bends, views.indicators, views.many_level_rates])
-
-
-def _boosting_design(views: Views) -> Array:
-    return np.hstack([views.plain.native, views.contrasts, views.many_level_rates])
-
-
-def _forest_design(views: Views) -> Array:
-    yes_no = views.plain.codes[:, views.rates.shape[1] :]
-    return np.hstack([views.rates, yes_no, views.smooth.clip(-3, 3), views.contrasts.clip(-3, 3)])
-
-
 def _dense(matrix: Matrix) -> Array:
     return matrix.dense
 
@@ -176,11 +155,25 @@ COMPARED: dict[str, Model[Matrix]] = {
     "logistic": Model(_logistic(C=1), _dense),
     "boosting": Model(_boosting, _native),
 }
+# What each member of the blend reads. The clips keep an outlier from steering a fit.
+DESIGNS: dict[str, Design] = {
+    "logistic": {"dense": None},
+    "boosting": {"native": None},
+    "ridge": {"smooth": 4, "indicators": None, "many_level_rates": None},
+    "splines": {
+        "smooth": 5, "contrasts": 5, "bends": None, "indicators": None, "many_level_rates": None,
+    },
+    "deep_boosting": {"native": None, "contrasts": None, "many_level_rates": None},
+    "forest": {"rates": None, "yes_no": None, "smooth": 3, "contrasts": 3},
+}  # fmt: skip
 BLENDED: dict[str, Model[Views]] = {
-    "ridge": Model(_logistic(C=0.03), _ridge_design),
-    "splines": Model(_logistic(C=0.1), _spline_design),
-    "deep_boosting": Model(_deep_boosting, _boosting_design),
-    "forest": Model(_forest, _forest_design),
+    name: Model(make, partial(Views.select, design=DESIGNS[name]))
+    for name, make in {
+        "ridge": _logistic(C=0.03),
+        "splines": _logistic(C=0.1),
+        "deep_boosting": _deep_boosting,
+        "forest": _forest,
+    }.items()
 }
 
 

@@ -1,7 +1,7 @@
 """A scorer turns cases into risks. Our blend, an audited column and the base rate are all one."""
 
-from collections.abc import Callable
-from typing import Protocol, Self
+from dataclasses import dataclass
+from typing import Literal, Protocol, Self
 
 import numpy as np
 from scipy.special import logit, ndtri
@@ -9,6 +9,7 @@ from scipy.special import logit, ndtri
 from ..arrays import Array
 from ..dataset.cases import Cases
 from ..errors import InputError
+from .ensemble import Ensemble
 from .stacker import LogOdds, Stacker, reweigh
 
 # Where an audited score's ranks are noted: densest in the tails, where cut-offs lie.
@@ -31,11 +32,15 @@ class Scorer(Protocol):
         """Each case's risk, or NaN where the scorer has nothing to say."""
 
 
+@dataclass(init=False, eq=False)
 class Blend(Stacker):
     """Base models' risks, stacked. It is fitted on their held-out predictions."""
 
-    # Each counted member's risks for new rows, once they are refitted on all rows.
-    predict_members: Callable[[Cases], list[Array]]
+    members: list[str]
+    log_odds: LogOdds
+    # For new rows: the members that carry weight, once they are refitted on all rows.
+    ensemble: Ensemble | None = None
+    kind: Literal["blend"] = "blend"
 
     def __init__(self, members: list[str], log_odds: LogOdds, common_weight: float) -> None:
         super().__init__(common_weight)
@@ -48,17 +53,19 @@ class Blend(Stacker):
 
     def read(self, cases: Cases) -> Array:
         inputs = np.zeros((len(cases), len(self.members)), np.float32)
-        if self.coef_.any():
-            risks = self.predict_members(cases)
-            inputs[:, self.coef_ > 0] = self.log_odds.transform(risks)
+        if self.ensemble:
+            risks = self.ensemble.predict(cases)
+            inputs[:, [*map(self.members.index, risks)]] = self.log_odds.transform(risks.values())
         return inputs
 
 
+@dataclass(eq=False)
 class BaseRate:
     """The same risk for every case, so that only the amounts at stake set them apart."""
 
-    def __init__(self, common_weight: float) -> None:
-        self.common_weight = common_weight
+    common_weight: float
+    rate_: float = 0.0
+    kind: Literal["base_rate"] = "base_rate"
 
     def read(self, cases: Cases) -> Array:
         return np.empty(len(cases))
@@ -71,11 +78,12 @@ class BaseRate:
         return np.full(len(inputs), self.rate_)
 
 
+@dataclass(eq=False)
 class ColumnScorer:
     """Reads an audited column, or today's flags. `sign` is -1 where low scores mean risk."""
 
-    def __init__(self, column: str, sign: float) -> None:
-        self.column, self.sign = column, sign
+    column: str
+    sign: float
 
     def read(self, cases: Cases) -> Array:
         if self.column not in cases.scores:
@@ -83,12 +91,12 @@ class ColumnScorer:
         return cases.scores[self.column]
 
 
+@dataclass(eq=False)
 class AsUsed(ColumnScorer):
     """A column as it is used today: yes from its cut-off on, and otherwise no."""
 
-    def __init__(self, column: str, sign: float, cutoff: float) -> None:
-        super().__init__(column, sign)
-        self.cutoff = cutoff
+    cutoff: float
+    kind: Literal["as_used"] = "as_used"
 
     def fit(self, inputs: Array, rare: Array) -> Self:
         return self
@@ -97,8 +105,16 @@ class AsUsed(ColumnScorer):
         return (self.sign * inputs >= self.sign * self.cutoff).astype(float)
 
 
+@dataclass(init=False, eq=False)
 class CalibratedColumn(ColumnScorer):
     """An audited model's scores as true risks, in the model's own order."""
+
+    probability: bool
+    common_weight: float
+    knots_: Array
+    ranks_: Array
+    stacker_: Stacker
+    kind: Literal["calibrated"] = "calibrated"
 
     def __init__(self, column: str, sign: float, probability: bool, common_weight: float) -> None:
         super().__init__(column, sign)
@@ -107,6 +123,7 @@ class CalibratedColumn(ColumnScorer):
     def fit(self, inputs: Array, rare: Array) -> Self:
         scored = ~np.isnan(inputs)
         ordered = np.sort(self.sign * inputs[scored]) if scored.any() else np.zeros(1)
+        # For the report alone: as no field, it is not saved.
         self.ordered_ = ordered
         self.knots_ = knots = np.unique(ordered[(RANK_SHARES * len(ordered)).astype(int)])
         ranks = (ordered.searchsorted(knots) + ordered.searchsorted(knots, "right")) / 2

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self, TypeVar
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from ..arrays import Array
@@ -50,11 +49,17 @@ class LogOdds:
         return float(np.clip(expit(odds) * (1 + 2 * self.floor) - self.floor, 0, 1))
 
 
+@dataclass(init=False, eq=False)
 class Stacker:
     """Logistic regression whose slopes are zero or more: a signal worse than chance is ignored.
 
     Were it reversed instead, pure noise would often look useful. Signals are `[row, signal]`.
     """
+
+    common_weight: float
+    shrinkage: float
+    coef_: Array
+    intercept_: float
 
     def __init__(self, common_weight: float = 1.0, shrinkage: float = SHRINKAGE) -> None:
         self.common_weight, self.shrinkage = common_weight, shrinkage
@@ -62,7 +67,7 @@ class Stacker:
     def fit(self, signals: Array, rare: Array) -> Self:
         classes = [np.flatnonzero(~rare), np.flatnonzero(rare)]
         common, cases = map(len, classes)
-        self.coef_: Array = np.zeros(signals.shape[1])
+        self.coef_ = np.zeros(signals.shape[1])
         if not (common and cases):
             intercept = np.log((cases + 0.5) / (common + 0.5))
         elif not signals.shape[1]:
@@ -83,6 +88,8 @@ class Stacker:
         return risks.clip(LEAST_RISK, 1 - LEAST_RISK)
 
     def _solve(self, values: Array, outcomes: Array, counts: Array) -> tuple[float, Array]:
+        from scipy.optimize import minimize  # Slow to load, and scoring does without it.
+
         width, rate = values.shape[1], np.average(outcomes, weights=counts)
         penalty = self.shrinkage * (np.eye(width) - 1 / width) + RIDGE * np.eye(width)
         # Centred where the classes meet, and with the loss per rare case, few steps are needed.

@@ -56,7 +56,7 @@ def _in_chunks(texts: Array, most_characters: int) -> Iterator[Array]:
     yield from np.split(texts, np.flatnonzero(np.diff(sizes // CHARACTERS_AT_ONCE)) + 1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TermModel:
     """Over the hashes that two training texts share."""
 
@@ -98,7 +98,7 @@ def _tf_idf(counts: csr_array, hashes: Array, idf: Array) -> csr_array:
     return design
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextModel:
     """For one column."""
 

@@ -13,15 +13,16 @@ from filelock import FileLock, Timeout
 
 from ..errors import InputError
 from ..processes import uninterrupted
+from ..resources import FORMULA, MODEL, SITE_EXTRAS, SQL
 
 STATE = ".imbalance-report"
 SITE = ("mkdocs.yml", "site_src", "site")
-REPORT = ("results.json", *SITE)
+REPORT = ("results.json", *SITE, SQL, FORMULA)
 FLAGS = "flags.csv"
 # Left behind by file managers.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 # A plain `mkdocs build` adds these, and so may a person. They outlive a rebuild.
-CARRIED_OVER = ("site/404.html", "site/sitemap.xml", "site/sitemap.xml.gz")
+CARRIED_OVER = tuple(f"site/{name}" for name in SITE_EXTRAS)
 
 
 class Output:
@@ -53,7 +54,8 @@ class Output:
                 continue
             if name not in written or path.is_symlink():
                 return name
-            if edits and digest(path.read_bytes()) != written[name]:
+            # Nobody edits a saved model, so one that differs is damaged, and a build mends it.
+            if edits and name != MODEL and digest(path.read_bytes()) != written[name]:
                 return name
         return None
 
@@ -74,8 +76,9 @@ class Output:
         for name in CARRIED_OVER:
             if os.path.lexists(self.folder / name):
                 shutil.copy2(self.folder / name, self.draft / name, follow_symlinks=False)
-        if FLAGS in new or FLAGS in kept:
-            self._hide_from_git(FLAGS)
+        for name in FLAGS, MODEL:
+            if name in new or name in kept:
+                self._hide_from_git(name)
         if not self.mark():
             (self.state / "mark").write_text(secrets.token_hex(8), encoding="utf-8")
         (self.draft / STATE).mkdir()

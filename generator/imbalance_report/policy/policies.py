@@ -1,6 +1,7 @@
 """A policy turns risks into flags. Nothing else decides whom to flag."""
 
 from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, Self
 
 import numpy as np
@@ -12,19 +13,26 @@ from .costs import Costs
 Form = Literal["alone", "or_if_it_pays", "and_if_it_pays"]
 
 
+@dataclass(eq=False)
 class Policy(ABC):
     """Flags the cases that it wants, most urgent first, until each batch's places are full."""
 
-    def __init__(self, capacity: float | None) -> None:
-        self.capacity = capacity
-        # The risk and expected gain of the best case that the capacity left out, over all batches.
-        self.marginal_risk_, self.marginal_gain_ = 0.0, -np.inf
+    capacity: float | None
+    _: KW_ONLY
+    # The risk and expected gain of the best case that the capacity left out, over all batches.
+    marginal_risk_: float = 0.0
+    marginal_gain_: float = -np.inf
 
     @abstractmethod
     def wanted(self, caseload: Caseload) -> Array: ...
 
     def order(self, caseload: Caseload) -> Array:
         return caseload.order
+
+    @property
+    def goes_by_gain(self) -> bool:
+        """Whether a case's own amounts count."""
+        return False
 
     def cutoff(self, costs: Costs) -> float | None:
         """The risk above which it wants a case, if that is the same for all of them."""
@@ -64,11 +72,18 @@ class Policy(ABC):
         return flags
 
 
+@dataclass(eq=False)
 class ExpectedGain(Policy):
     """The cheapest policy for true risks: flag where that is expected to pay."""
 
+    kind: Literal["expected_gain"] = "expected_gain"
+
     def wanted(self, caseload: Caseload) -> Array:
         return caseload.gains > 0
+
+    @property
+    def goes_by_gain(self) -> bool:
+        return True
 
     def cutoff(self, costs: Costs) -> float | None:
         return costs.cutoff()
@@ -78,12 +93,13 @@ class ExpectedGain(Policy):
         return max(self.marginal_gain_, 0.0)
 
 
+@dataclass(eq=False)
 class AboveLine(Policy):
     """A line that a goal sets. With costs by row, whether a case pays can count too."""
 
-    def __init__(self, capacity: float | None, line: float, form: Form = "alone") -> None:
-        super().__init__(capacity)
-        self.line, self.form = line, form
+    line: float
+    form: Form = "alone"
+    kind: Literal["above_line"] = "above_line"
 
     def urgency(self, caseload: Caseload) -> Array:
         """What is held against the line."""
@@ -99,23 +115,40 @@ class AboveLine(Policy):
     def order(self, caseload: Caseload) -> Array:
         return queue(caseload.risks) if caseload.costs.per_row else caseload.order
 
+    @property
+    def goes_by_gain(self) -> bool:
+        return self.form != "alone"
+
     def cutoff(self, costs: Costs) -> float | None:
         return self.line if self.form == "alone" else None
 
 
+@dataclass(eq=False)
 class AboveHalf(Policy):
     """What most software does unless told otherwise, and how a yes/no answer is taken."""
+
+    kind: Literal["above_half"] = "above_half"
 
     def wanted(self, caseload: Caseload) -> Array:
         return caseload.risks > 0.5
 
 
+@dataclass(eq=False)
+class Matched(Policy):
+    """The simple rule has made the choice already, and gives no risk to the other cases."""
+
+    kind: Literal["matched"] = "matched"
+
+    def wanted(self, caseload: Caseload) -> Array:
+        return caseload.risks > 0
+
+
+@dataclass(eq=False)
 class Blanket(Policy):
     """No model: nobody, or everybody, which under a limit means as many as fit, by lot."""
 
-    def __init__(self, capacity: float | None, everybody: bool) -> None:
-        super().__init__(capacity)
-        self.everybody = everybody
+    everybody: bool
+    kind: Literal["blanket"] = "blanket"
 
     def wanted(self, caseload: Caseload) -> Array:
         return np.full(len(caseload.risks), self.everybody)

@@ -34,7 +34,16 @@ from .figures import (
     Spread,
     Unit,
 )
-from .questions import Attainment, Diagnostics, EventKind, Goal, Offer, OtherGoal, Today
+from .questions import (
+    Attainment,
+    DiagnosticAccuracy,
+    Diagnostics,
+    EventKind,
+    Goal,
+    Offer,
+    OtherGoal,
+    Today,
+)
 from .schema import (
     Audit,
     Band,
@@ -58,9 +67,11 @@ from .schema import (
     Timeline,
     Validation,
 )
+from .simple_rule import KEEPS_ENOUGH, Condition, RuleColumn, RuleLine, SimpleRule
 
 __all__ = [
     "ENOUGH_CASES",
+    "KEEPS_ENOUGH",
     "NO_MODEL",
     "SMALLEST_GROUP",
     "TOO_FEW_CASES",
@@ -75,9 +86,11 @@ __all__ = [
     "Candidate",
     "ColumnNote",
     "Comparison",
+    "Condition",
     "Counts",
     "Data",
     "Decision",
+    "DiagnosticAccuracy",
     "Diagnostics",
     "Driver",
     "Dummy",
@@ -104,10 +117,13 @@ __all__ = [
     "Repricing",
     "Results",
     "RiskBand",
+    "RuleColumn",
+    "RuleLine",
     "Run",
     "Segment",
     "SegmentMetrics",
     "Severity",
+    "SimpleRule",
     "Span",
     "Spread",
     "Terms",

@@ -8,6 +8,7 @@ Verdict = Literal["use", "uncertain", "do_not_use", "too_few_cases"]
 Baseline = Literal["nobody", "everybody", "random", "current", "current_limited"]
 Action = Literal[
     "use_model",
+    "use_simple_rule",
     "use_scores",
     "keep_current",
     "by_amount",
@@ -31,6 +32,7 @@ Reason = Literal[
     "too_few_common_rows",
     "today_is_best",
     "meets_goal",
+    "needs_no_software",
     "goal_too_high",
 ]
 NO_MODEL: tuple[Action, ...] = ("review_nothing", "review_everything")
@@ -93,7 +95,7 @@ class Terms(Record):
     cases share one.
     """
 
-    kind: Literal["risk", "score", "answers", "amount", "gain"] | Baseline
+    kind: Literal["risk", "score", "answers", "amount", "gain", "lines"] | Baseline
     line: float | None = None
     below: bool = False
     risk: float | None = None

@@ -78,13 +78,19 @@ class EventKind(Record):
     worse: bool
 
 
-class Diagnostics(Record):
-    """The model as a diagnostic test. The curves give net benefit by the threshold risk."""
-
+class DiagnosticAccuracy(Record):
     sensitivity: Interval
     specificity: Interval
     positive_predictive_value: Interval | None
     negative_predictive_value: Interval | None
+
+
+class Diagnostics(DiagnosticAccuracy):
+    """The model as a diagnostic test. The curves give net benefit by the threshold risk."""
+
+    today: DiagnosticAccuracy | None
+    # If it is advised.
+    simple_rule: DiagnosticAccuracy | None
     roc_auc: Interval
     calibration_slope: Interval | None
     net_benefit: Line

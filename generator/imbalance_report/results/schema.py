@@ -1,5 +1,6 @@
 """Every figure in a report, and its JSON."""
 
+import hashlib
 import json
 from itertools import pairwise
 from pathlib import Path
@@ -11,6 +12,7 @@ from .decision import Advice, Decision, Prices, Workload
 from .figures import Bin, Comparison, Counts, Interval, Performance, Ranking, Record, Spread, Unit
 from .migrations import FORMAT_VERSION, migrate
 from .questions import Diagnostics, EventKind, Goal, Offer, Today
+from .simple_rule import SimpleRule
 
 Severity = Literal["serious", "warning", "note", "passed", "skipped"]
 Rebalancing = Literal["helped", "helped_weaker", "no_gain", "untested"]
@@ -263,10 +265,13 @@ class Results(Record):
     advice: Advice
     audit: Audit | None
     goal: Goal | None = None
+    simple_rule: SimpleRule | None = None
     today: Today | None = None
     offers: list[Offer] = []
     kinds: list[EventKind] = []
     diagnostics: Diagnostics | None = None
+    # The user's own estimators in the rule, which keep it from being saved.
+    unsaved_members: list[str] = []
     anomalies: list[Workload]
     drivers: list[Driver]
     reliance: Reliance | None = None
@@ -309,7 +314,8 @@ class Results(Record):
         shown = {"label", "value", "range"}
         tabled = [name for name, bins in self.tables if any(b.kind in shown for b in bins)]
         timed = [self.validation.time] if self.validation.time else []
-        return list(dict.fromkeys([self.data.target, *tabled, *timed]))
+        ruled = [each.name for each in self.simple_rule.columns] if self.simple_rule else []
+        return list(dict.fromkeys([self.data.target, *tabled, *ruled, *timed]))
 
     @property
     def rescaled(self) -> bool:
@@ -342,6 +348,12 @@ class Results(Record):
         best = self.featured[0].at_own if self.featured else None
         helped = self.rebalancing == "helped" and not self.goal
         return bool(helped and best and blend and best.savings.value > blend.savings.high)
+
+    @property
+    def stamp(self) -> str:
+        """Ties a saved model to these figures, in any wording and in any later format."""
+        facts = self.data.sha256, self.run.options, self.decision.caught, self.decision.false_alarms
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
     def save(self, path: Path) -> None:
         path.write_bytes(self.model_dump_json(indent=1).encode())

@@ -12,15 +12,15 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from ..arrays import Array
 from ..dataset.cases import Cases
 from ..dataset.dataset import load
-from ..dataset.new_rows import NewRowReader
 from ..dataset.outcome import read_target
 from ..errors import InputError
-from ..evaluation.analysis import Analysis, analyse
+from ..evaluation.analysis import analyse
 from ..settings import Settings
 from ..tables.cells import spelt
 from ..tables.files import as_source
 from ..validation.executor import Executor
 from ..validation.experiment import OwnEstimators
+from .final_fit import fit_model
 from .rule import Rule
 
 
@@ -32,11 +32,11 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.own = own
 
     @classmethod
-    def from_analysis(cls, analysis: Analysis, reader: NewRowReader, settings: Settings) -> Self:
+    def around(cls, rule: Rule, settings: Settings, own: OwnEstimators) -> Self:
         """Its labels are 0 and 1, whatever the table's were."""
-        classifier = cls(settings, analysis.experiment.own)
+        classifier = cls(settings, own)
         classifier.classes_, classifier.rare_index_ = np.array([0, 1]), 1
-        classifier.rule_, classifier.reader_ = Rule.of(analysis), reader
+        classifier.rule_ = rule
         return classifier
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -56,7 +56,7 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         outcomes = {settings.target: (y == classes[self.rare_index_]).astype(int)}
         dataset = load(frame.assign(**outcomes), settings)
         analysis = analyse(dataset, settings, self.own, Executor(settings.jobs, settings.dask))
-        self.rule_, self.reader_ = Rule.of(analysis), NewRowReader.like(dataset, settings)
+        self.rule_ = fit_model(analysis, settings).rule
         return self
 
     def _rare_index(self, y: Array, classes: Array) -> int:
@@ -71,21 +71,23 @@ class RecommendedRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Array:
         cases = self._cases(X)
-        risks = self.rule_.probabilities(cases)
+        risks = self.rule_.risks(cases)[0]
         return np.column_stack([1 - risks, risks] if self.rare_index_ else [risks, 1 - risks])
 
     def predict(self, X: Any) -> Array:
         cases = self._cases(X)
         flags = self.rule_.predict(cases)[1]
+        if flags is None:
+            raise InputError(f"The advice is to go by {self.settings.current!r}. Add that column.")
         labels: Array = self.classes_[np.where(flags, self.rare_index_, 1 - self.rare_index_)]
         return labels
 
     def _cases(self, X: Any) -> Cases:
         check_is_fitted(self)
-        rows = self.reader_.read(self._frame(X))
+        rows = self.rule_.reader.read(self._frame(X))
         if rows.unlike_training:
             listed = ", ".join(rows.unlike_training)
-            warnings.warn(f"Mostly blank or beyond the training range: {listed}.", stacklevel=3)
+            warnings.warn(f"No longer like the training rows: {listed}.", stacklevel=3)
         return rows.cases
 
     def _frame(self, X: Any) -> pd.DataFrame:

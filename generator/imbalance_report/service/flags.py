@@ -8,29 +8,23 @@ import pandas as pd
 from ..dataset.new_rows import NewRows
 from ..spreadsheet import escape_formula
 from ..tables.table import unique_names
+from .list_file import as_plain_text
 from .rule import Rule
 
 
 def write_flags(path: Path, rows: NewRows, rule: Rule) -> int:
     """Returns how many rows were flagged."""
-    if rule.can_flag(rows.cases):
-        risks, flags = rule.predict(rows.cases)
-        flags = flags.astype(int)
-    else:
-        risks, flags = rule.probabilities(rows.cases), np.full(len(rows.cases), np.nan)
-    ours = {"probability": risks.round(9), "flag": flags}
-    if rows.rows_set_aside:
+    risks, flags = rule.predict(rows.cases)
+    ours = {"probability": risks.round(9), "flag": np.nan if flags is None else flags.astype(int)}
+    if rows.table.set_aside:
         # The lines no longer pair off with the file's, so each says where it came from.
         ours["row"] = rows.ids.index.to_numpy()
     names = unique_names([*ours, *map(escape_formula, rows.ids.columns)])[len(ours) :]
     theirs = {
-        name: cells.mask(
-            odd := cells.str.contains(r"^[^\w]|[;\t\r\n]"), cells[odd].map(escape_formula)
-        )
-        for name, (_, cells) in zip(names, rows.ids.items(), strict=True)
+        name: as_plain_text(cells) for name, (_, cells) in zip(names, rows.ids.items(), strict=True)
     }
     table = pd.DataFrame(theirs | ours, index=rows.ids.index)
     # Excel needs the byte-order mark to read other alphabets, and other tools prefer none.
     plain = all(name.isascii() and cells.str.isascii().all() for name, cells in theirs.items())
     table.to_csv(path, index=False, encoding="utf-8" if plain else "utf-8-sig", lineterminator="\n")
-    return int(np.nansum(flags))
+    return 0 if flags is None else int(flags.sum())

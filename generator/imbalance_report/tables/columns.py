@@ -73,7 +73,7 @@ def read_as(table: Table, types: Iterable[ColumnType], reading: Reading) -> dict
     if missing := [name for name in by_name if table.find(name) is None]:
         raise InputError(
             f"{table.name} lacks {', '.join(map(repr, missing[:10]))}, which the rule needs. Add "
-            "it, or leave it out with --drop if it is not known when the decision is made."
+            "it or, if it is not known when the decision is made, build again with --drop."
         )
 
     def read(name: str, known: Conventions) -> Column:

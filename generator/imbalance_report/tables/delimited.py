@@ -4,12 +4,13 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from ..settings import Reading
 from . import limits
 from .cells import is_blank
 from .packing import count_lines, open_text
-from .table import HEAD_ROWS, Table, find_header, from_grid, header_score
+from .table import HEAD_ROWS, Table, find_header, header_score, under_header, whole_header
 
 SEPARATORS = ",;\t| "
 # Bounds the parser's memory.
@@ -38,8 +39,10 @@ def _long_cells() -> Iterator[None]:
         csv.field_size_limit(before)
 
 
-@_long_cells()
-def read_delimited(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
+def read_delimited(
+    path: Path, wanted: Sequence[str], reading: Reading, cells: int | None
+) -> Iterator[Table]:
+    """In pieces of about so many cells, or else whole."""
     lines = count_lines(path)
     with open_text(path, reading.encoding) as text:
         head = [line.lstrip("\ufeff") for line in islice(text, HEAD_ROWS)]
@@ -47,8 +50,9 @@ def read_delimited(path: Path, wanted: Sequence[str], reading: Reading) -> Table
         raise InputError(f"{path.name} is empty. Export the table again.")
     if "\0" in head[0]:
         raise UnicodeDecodeError(reading.encoding, b"\0", 0, 1, "a zero byte")
-    separator = reading.separator or _separator(head, wanted)
-    records = list(_records(head, separator))
+    with _long_cells():
+        separator = reading.separator or _separator(head, wanted)
+        records = list(_records(head, separator))
     place = find_header([fields for _, fields in records], wanted)
     header_end, header = records[place]
     if _has_row_names(header, [fields for _, fields in records[place + 1 : -1] if fields]):
@@ -56,11 +60,50 @@ def read_delimited(path: Path, wanted: Sequence[str], reading: Reading) -> Table
     above = records[place - 1][1] if place else []
     limits.check_shape(path.name, lines - header_end, len(header))
 
-    body = Body(path, reading.encoding, separator, header_end, len(header))
-    table = from_grid(path.name, above, header, body.cells(lines - header_end))
-    table.comma_separated = separator == ","
-    table.remove(body.short_rows(table.frame), "short")
-    return table
+    @contextmanager
+    def below_header() -> Iterator[IO[str]]:
+        with open_text(path, reading.encoding) as text:
+            for _ in range(header_end):
+                text.readline()
+            yield text
+
+    body = Body(path.name, below_header, separator, header_end, header_end, len(header))
+    size = cells // body.width + 1 if cells else lines
+    pieces = _pieces(body, size) if lines > size else [(body, lines - header_end)]
+    titles: Sequence[object] = ()
+    rows_before = header_end
+    for each, count in pieces:
+        piece = replace(each, rows_before=rows_before)
+        with _long_cells():
+            rows = piece.cells(count)
+            rows_before += len(rows)
+            if not titles:
+                titles, rows = whole_header(above, header, rows)
+            table = under_header(path.name, titles, rows)
+            table.comma_separated = separator == ","
+            table.remove(piece.short_rows(table.frame), "short")
+        yield table
+
+
+def _pieces(body: "Body", size: int) -> Iterator[tuple["Body", int]]:
+    """Each with its number of lines. None ends between two quotation marks."""
+    skip = body.skip
+    with body.text() as text:
+        while lines := list(islice(text, size)):
+            piece = "".join(lines)
+            if piece.count('"') % 2:
+                # A stray mark, as in 5" screen, is never closed, so the search has an end.
+                for line in islice(text, size):
+                    lines.append(line)
+                    if line.count('"') % 2:
+                        break
+                piece = "".join(lines)
+            yield replace(body, text=partial(_reopened, piece.encode()), skip=skip), len(lines)
+            skip += len(lines)
+
+
+def _reopened(piece: bytes) -> IO[str]:
+    return io.TextIOWrapper(io.BytesIO(piece), encoding="utf-8")
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
@@ -95,10 +138,12 @@ def _separator(head: list[str], wanted: Sequence[str]) -> str:
 class Body:
     """The lines below the header. pandas reads them; they are walked only when one looks wrong."""
 
-    path: Path
-    encoding: str
+    name: str
+    text: Callable[[], AbstractContextManager[IO[str]]]
     separator: str
+    # How many lines of the file come before them, and how many rows, as a spreadsheet counts.
     skip: int
+    rows_before: int
     width: int
 
     def cells(self, lines: int) -> pd.DataFrame:
@@ -110,10 +155,10 @@ class Body:
             cells, doubtful = None, True
         if doubtful or (cells is not None and len(cells) < lines):
             widest = self._field_counts().max(initial=self.width)
-            limits.check_shape(self.path.name, lines, widest)
+            limits.check_shape(self.name, lines, widest)
             cells = self._parse(widest) if cells is None else cells
         assert cells is not None
-        rows = pd.RangeIndex(self.skip + 1, self.skip + 1 + len(cells))
+        rows = pd.RangeIndex(len(cells)) + self.rows_before + 1
         return cells.iloc[:, : self.width].set_axis(rows)
 
     def short_rows(self, frame: pd.DataFrame) -> Array:
@@ -121,22 +166,15 @@ class Body:
         open_ended = is_blank(frame.iloc[:, -1]) if frame.size else np.zeros(len(frame), bool)
         if not open_ended.any():
             return open_ended
-        counts = self._field_counts()[frame.index - self.skip - 1]
+        counts = self._field_counts()[frame.index - self.rows_before - 1]
         short: Array = open_ended & (counts < frame.shape[1])
         # Some programs leave out all blank fields at the end of a line.
         trimmed = short.sum() > 2 and (short == open_ended).all()
         return short & (not trimmed)
 
-    @contextmanager
-    def _text(self) -> Iterator[io.TextIOWrapper]:
-        with open_text(self.path, self.encoding) as text:
-            for _ in range(self.skip):
-                text.readline()
-            yield text
-
     def _parse(self, width: int) -> pd.DataFrame:
         strict = warnings.catch_warnings(action="error", category=pd.errors.ParserWarning)
-        with self._text() as text, strict:
+        with self.text() as text, strict:
             chunks = pd.read_csv(
                 text,
                 sep=self.separator,
@@ -154,7 +192,7 @@ class Body:
     def _field_counts(self) -> Array:
         """Refuses a row with too many fields, or a quotation mark that swallows whole rows."""
         counts, line = [], self.skip + 1
-        with self._text() as text:
+        with self.text() as text:
             # A closing line that only an unclosed quotation mark can swallow.
             sentinel = f"\n{SENTINEL}"
             try:
@@ -163,7 +201,7 @@ class Body:
                         raise csv.Error
                     if any(map(str.strip, fields[self.width :])):
                         raise InputError(
-                            f"Line {line} of {self.path.name} has {len(fields)} fields, and the "
+                            f"Line {line} of {self.name} has {len(fields)} fields, and the "
                             f"header has {self.width}. Put quotes around values that hold "
                             f"{self.separator!r}, or set --separator."
                         )
@@ -171,7 +209,7 @@ class Body:
                     line = self.skip + end + 1
             except csv.Error:
                 raise InputError(
-                    f"Line {line} of {self.path.name} opens a quotation mark that is not closed. "
+                    f"Line {line} of {self.name} opens a quotation mark that is not closed. "
                     "Remove or close it."
                 ) from None
         return np.array(counts[:-2], int)

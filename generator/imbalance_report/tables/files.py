@@ -7,7 +7,7 @@ import os
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,13 +64,25 @@ def as_source(data: Any) -> Source:
 
 def read_table(source: Source, wanted: Sequence[str], reading: Reading) -> Table:
     """Read a table whose header holds the `wanted` names."""
-    if isinstance(source, pd.DataFrame):
-        table = _from_frame("the DataFrame", source)
-    else:
-        table = _read_file(source, wanted, reading)
-    if table.frame.empty:
-        raise InputError(f"{table.name} has no rows below its header. Export the table again.")
+    [table] = read_pieces(source, wanted, reading, None)
     return table
+
+
+def read_pieces(
+    source: Source, wanted: Sequence[str], reading: Reading, cells: int | None
+) -> Iterator[Table]:
+    """The same, about so many cells at a time from text and Parquet. Other formats come whole."""
+    if isinstance(source, pd.DataFrame):
+        pieces = iter([_from_frame("the DataFrame", source)])
+    else:
+        pieces = _read_file(source, wanted, reading, cells)
+    name, rows = source.name if isinstance(source, Path) else "the DataFrame", 0
+    for table in pieces:
+        if not table.frame.empty:
+            rows += len(table.frame)
+            yield table
+    if not rows:
+        raise InputError(f"{name} has no rows below its header. Export the table again.")
 
 
 def fingerprint(source: Source) -> str:
@@ -89,7 +101,9 @@ def fingerprint(source: Source) -> str:
     return digest.hexdigest()
 
 
-def _read_file(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
+def _read_file(
+    path: Path, wanted: Sequence[str], reading: Reading, cells: int | None
+) -> Iterator[Table]:
     if not path.exists():
         beside = [file.name for file in path.parent.glob("*.*")]
         hint = nearest(path.name, beside) if beside else "Check the path."
@@ -101,13 +115,16 @@ def _read_file(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
         if packed and kind in ("workbook", "Parquet"):
             with tempfile.TemporaryDirectory() as folder:
                 inner = Path(folder, packing.inner_name(path))
-                return _read_file(packing.unpack_to(path, inner), wanted, reading)
-        if kind == "workbook":
-            return read_workbook(path, wanted, reading.sheet)
-        if kind == "text":
-            return read_delimited(path, wanted, reading)
-        reader = {"Parquet": _read_parquet, "JSON": _read_json, "ARFF": _read_arff}[kind]
-        return _from_frame(path.name, reader(path, reading.encoding))
+                yield from _read_file(packing.unpack_to(path, inner), wanted, reading, cells)
+        elif kind == "workbook":
+            yield read_workbook(path, wanted, reading.sheet)
+        elif kind == "text":
+            yield from read_delimited(path, wanted, reading, cells)
+        elif kind == "Parquet":
+            yield from _read_parquet(path, cells)
+        else:
+            reader = _read_json if kind == "JSON" else _read_arff
+            yield _from_frame(path.name, reader(path, reading.encoding))
     except InputError:
         raise
     except UnicodeDecodeError:
@@ -144,15 +161,25 @@ def _parquet_files(path: Path) -> list[Path]:
     return sorted(parts) if path.is_dir() else [path]
 
 
-def _read_parquet(path: Path, encoding: str) -> pd.DataFrame:
+def _read_parquet(path: Path, cells: int | None) -> Iterator[Table]:
     parts = [pyarrow.parquet.read_metadata(each) for each in _parquet_files(path)]
     rows, columns = sum(p.num_rows for p in parts), max((p.num_columns for p in parts), default=0)
     limits.check_shape(path.name, rows, columns)
     size = sum(p.row_group(i).total_byte_size for p in parts for i in range(p.num_row_groups))
     limits.at_most(limits.MAX_UNPACKED_BYTES, size, "bytes when unpacked", path.name)
-    frame = pd.read_parquet(path)
-    pyarrow.default_memory_pool().release_unused()
-    return frame
+    if not cells or rows * columns <= cells:
+        frame = pd.read_parquet(path)
+        pyarrow.default_memory_pool().release_unused()
+        yield _from_frame(path.name, frame)
+        return
+    from pyarrow.dataset import dataset
+
+    first, ahead = 1, {"batch_readahead": 0, "fragment_readahead": 0, "use_threads": False}
+    for batch in dataset(path, partitioning="hive").to_batches(
+        batch_size=cells // columns + 1, **ahead
+    ):
+        yield _from_frame(path.name, batch.to_pandas(), first)
+        first += len(batch)
 
 
 def _read_json(path: Path, encoding: str) -> pd.DataFrame:
@@ -186,12 +213,14 @@ def _is_nested(cells: pd.Series) -> bool:
     )
 
 
-def _from_frame(name: str, frame: pd.DataFrame) -> Table:
+def _from_frame(name: str, frame: pd.DataFrame, first_row: int = 1) -> Table:
     limits.check_shape(name, *frame.shape)
     # A named index is a column that someone moved, often the ID or the date.
     if any(level is not None for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     header = [" ".join(map(str, n)) if isinstance(n, tuple) else n for n in frame.columns]
-    frame = frame.set_axis(unique_names(header), axis=1).set_axis(pd.RangeIndex(1, len(frame) + 1))
+    frame = frame.set_axis(unique_names(header), axis=1).set_axis(
+        pd.RangeIndex(first_row, first_row + len(frame))
+    )
     nested = [str(column) for column, cells in frame.items() if _is_nested(cells)]
     return Table(name, frame.assign(**dict.fromkeys(nested, np.nan)), nested=nested)

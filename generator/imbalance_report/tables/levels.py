@@ -34,8 +34,8 @@ def match_levels(cells: pd.Series, labels: list[str], shares: Array, file: str) 
     present = {fold(text) for text in texts}
     lost = [int(place) for key, place in folded.items() if key in LOST_BY_PANDAS - present]
     blank = np.nan
-    if len(lost) == 1 and not shares[-1]:
-        blank = lost[0]
+    if stand_in := label_of_a_blank(labels, shares):
+        blank = exact[stand_in]
     elif "" in present and shares[lost].sum() * counts.sum() >= EXPECTED:
         raise InputError(
             f"Column {cells.name!r} had {labels[lost[0]]!r} in training, and {file} has only "
@@ -56,6 +56,12 @@ def match_levels(cells: pd.Series, labels: list[str], shares: Array, file: str) 
         return by_number.get(number, len(labels))
 
     return np.array([place(text) for text in texts], float)[codes]
+
+
+def label_of_a_blank(labels: list[str], shares: Array) -> str | None:
+    """Where training had no blanks, a new one stands for the label that pandas loses, if any."""
+    lost = [label for label in labels if fold(label) in LOST_BY_PANDAS]
+    return lost[0] if len(lost) == 1 and not shares[-1] else None
 
 
 def _as_number(text: str) -> str:

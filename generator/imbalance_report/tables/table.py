@@ -132,10 +132,21 @@ def from_grid(
     name: str, above: Sequence[object], header: Sequence[object], body: pd.DataFrame
 ) -> Table:
     """Name the columns of a sheet or text file, and set aside the rows that are not cases."""
+    return under_header(name, *whole_header(above, header, body))
+
+
+def whole_header(
+    above: Sequence[object], header: Sequence[object], body: pd.DataFrame
+) -> tuple[Sequence[object], pd.DataFrame]:
+    """With any second row of it, and the rows that are left below."""
     if _is_second_header(body):
-        header, body = _joined(header, body.iloc[0].tolist(), main=header), body.iloc[1:]
-    elif sum(bool(spelt(cell)) for cell in above) > 1:
-        header = _joined(above, header, main=header)
+        return _joined(header, body.iloc[0].tolist(), main=header), body.iloc[1:]
+    if sum(bool(spelt(cell)) for cell in above) > 1:
+        return _joined(above, header, main=header), body
+    return header, body
+
+
+def under_header(name: str, header: Sequence[object], body: pd.DataFrame) -> Table:
     body = body.set_axis(unique_names(header), axis=1)
     padding = [
         column

@@ -18,25 +18,25 @@ PACKAGE = Path(__file__).parents[1]
 
 
 def cached_predictions(
-    experiment: Experiment, executor: Executor, path: Path | None, versions: Mapping[str, str]
+    experiment: Experiment, executor: Executor, path: Path | None, made_for: str | None
 ) -> tuple[Predictions, bool]:
     """The predictions, and whether they came from the cache at `path`."""
-    # A user's estimator can change without a trace, so its predictions are never stored.
-    path = None if experiment.own.models or experiment.own.samplers else path
-    made_for = fingerprint(experiment, versions) if path else ""
-    if path and (stored := _load(path, made_for)):
+    if path and made_for and (stored := _load(path, made_for)):
         return stored, True
     # Imported here because scikit-learn takes a second to load, and a rebuild can do without it.
     from .tasks import predict_out_of_fold
 
     predictions = predict_out_of_fold(experiment, executor)
-    if path:
+    if path and made_for:
         _save(predictions, path, made_for)
     return predictions, False
 
 
-def fingerprint(experiment: Experiment, versions: Mapping[str, str]) -> str:
+def fingerprint(experiment: Experiment, versions: Mapping[str, str]) -> str | None:
     """Changes with the rows, the splits, the libraries and any of this package's code."""
+    # A user's estimator can change without a trace, so its fits are never kept.
+    if experiment.own.models or experiment.own.samplers:
+        return None
     cv, features = experiment.cv, experiment.features
     facts = cv.timed, experiment.permuted, experiment.independent_cases, experiment.common_weight
     digest = hashlib.sha256(repr((versions, experiment.seed, facts)).encode())

@@ -82,7 +82,11 @@ def leaks(subject: Subject) -> Iterator[Finding]:
     if area >= PERFECT_AUC or (savings >= PERFECT_SAVINGS and not results.goal_only):
         yield found("near_perfect", "serious")
     reliance, advice = results.reliance, results.advice
-    if reliance and advice.action in ("use_model", "trial") and not advice.column:
+    if (
+        reliance
+        and advice.action in ("use_model", "use_simple_rule", "trial")
+        and not advice.column
+    ):
         left = max(reliance.savings.value, 0)
         if results.goal and reliance.skill is not None and reliance.skill <= LEFT_WITHOUT:
             yield found("one_column_dominates", "warning", reliance.columns)

@@ -10,13 +10,10 @@ from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 
 from ...errors import InputError
-from ...resources import BASE_CONFIG
+from ...resources import BASE_CONFIG, SITE_EXTRAS
 from ..text.markup import printable
 from ..text.sentences import Words
 from .pages import PAGES
-
-# A report lives under someone's site, which has its own error page and map.
-UNWANTED = ("404.html", "sitemap.xml", "sitemap.xml.gz")
 
 
 def write_config(folder: Path, words: Words, logo: str | None) -> None:
@@ -48,5 +45,5 @@ def build_site(folder: Path, customised: bool) -> None:
         raise InputError(
             f"--templates: MkDocs rejects the pages. Check their links. {error}"
         ) from None
-    for name in UNWANTED:
+    for name in SITE_EXTRAS:
         (folder / "site" / name).unlink(missing_ok=True)

@@ -12,7 +12,7 @@ from ...spreadsheet import escape_formula
 
 Row = dict[str, Any]
 # Left out where the report promises no saving.
-MONEY = {"savings", "saved", "cost", "worth", "benefit", "false_alarm"}
+MONEY = {"savings", "saved", "cost", "worth", "benefit", "false_alarm", "keeps"}
 
 
 def command(results: Results) -> str:
@@ -30,6 +30,7 @@ def _line(words: list[str], options: dict[str, Any]) -> str:
     for option, given in options.items():
         if isinstance(given, dict):
             given = [f"{key}={_typed(value)}" for key, value in given.items()]
+        given = "100%" if (option, given) == ("capacity", 1) else given
         for value in given if isinstance(given, list) else [given]:
             words += [flag(option)] if value is True else [flag(option), _typed(value)]
     return shlex.join(["imbalance-report", *words])
@@ -65,6 +66,7 @@ def tables(results: Results) -> dict[str, str]:
             dict(period) | {"start": _dated(period.start, unit), "end": _dated(period.end, unit)}
             for period in (timeline.periods if timeline else [])
         ],
+        "simple-rule": [results.simple_rule] if results.simple_rule else [],
         "offers": results.offers,
         "today": [results.today] if results.today else [],
         "other-goals": results.goal.others if results.goal else [],

@@ -18,7 +18,7 @@ from ..text.language import N_, Language
 from ..text.markup import escape
 from ..text.scale import Icons, out_of
 from ..text.sentences import Words
-from . import downloads
+from . import downloads, rule_code
 
 PAGES = {
     "index": N_("Summary"),
@@ -111,6 +111,7 @@ def render_pages(results: Results, overrides: Path | None, only: str | None = No
         "enough_cases": ENOUGH_CASES,
         "terms": vocabulary.TERMS,
         "tables": list(tables),
+        "rule_code": rule_code,
         "command": downloads.command(results),
     }
     jinja.globals |= shared

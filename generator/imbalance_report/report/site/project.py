@@ -3,8 +3,9 @@
 from base64 import b64decode
 from pathlib import Path
 
-from ...resources import ASSETS
+from ...resources import ASSETS, FORMULA, SQL
 from ...results import Results
+from . import rule_code
 from .builder import build_site, write_config
 from .pages import render_pages, stylesheet
 from .single_file import single_file
@@ -31,5 +32,8 @@ def write_site(results: Results, folder: Path, overrides: Path | None) -> None:
         path = folder / "site_src" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+    if rule := results.simple_rule:
+        (folder / SQL).write_bytes(rule_code.sql(rule).encode())
+        (folder / FORMULA).write_bytes(f"{rule_code.formula(rule)}\n".encode())
     write_config(folder, pages.words, logo)
     build_site(folder, customised=overrides is not None)

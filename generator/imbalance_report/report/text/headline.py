@@ -19,10 +19,16 @@ def headline(voice: Voice) -> str:
     if advice.needs_no_rule:
         return _without_a_model(voice)
     if advice.bill is None or (results.goal and advice.action != "trial"):
-        return f"{_what_to_use(voice)}: {goals.claim(voice)}"
+        dearer = advice.bill and advice.bill.saved.value < 0
+        price = " " + _("That costs more than {baseline}.") if dearer else ""
+        return f"{_what_to_use(voice)}: {goals.claim(voice)}{price}"
     share = voice.share(advice.bill.savings.value)
     if advice.action == "by_amount":
         return _by_amount(voice, share)
+    if advice.action == "use_simple_rule":
+        return _(
+            "Use a simple rule: it would cost about {share} less than {baseline}.", share=share
+        )
     if advice.action == "trial":
         return _(
             "Run a trial first: the model may save about {share}, or nothing at all.", share=share
@@ -59,6 +65,8 @@ def _what_to_use(voice: Voice) -> str:
     _, results, advice = voice.gettext, voice.results, voice.results.advice
     if advice.reason == "own_model_better":
         return _("Build your own model")
+    if advice.action == "use_simple_rule":
+        return _("Use a simple rule")
     if not advice.column:
         return _("Use the model")
     name = voice.columns([advice.column])

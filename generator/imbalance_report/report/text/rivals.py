@@ -2,13 +2,13 @@
 
 import math
 
-from ...results import Interval
+from ...results import Interval, Performance
 from .scale import out_of, part_of
 from .voice import Voice
 
 
 def today_sentences(voice: Voice) -> list[str]:
-    """What the team's own flags do, where the advice is another, and the money against them."""
+    """What the team's own flags do, where the advice is another."""
     _, results, today = voice.gettext, voice.results, voice.results.today
     if today is None or results.advice.too_early:
         return []
@@ -17,25 +17,39 @@ def today_sentences(voice: Voice) -> list[str]:
     if today.other_is_advised:
         told.append(_("Today’s practice flags {flagged} and catches {caught}.", **named))
     if today.attained and not today.attained.met:
-        told.append(_("It cannot be relied on to meet the goal."))
+        told.append(_short_of_the_goal(voice, today.performance))
     if today.within_limit.flagged < today.performance.flagged:
         told.append(_("Today’s flags are more than your limit allows."))
-    # Where it is the baseline, the headline's saving is already against it.
-    if (
-        results.advice.bill
-        and today.other_is_advised
-        and results.decision.baseline != "current"
-        and not results.costs.assumed
-    ):
-        told.append(
-            _(
-                "Against today, the saving is about {amount} {per} (likely {low} to {high}).",
-                amount=voice.amount(today.saved.value * voice.whole, 2),
-                low=voice.amount(today.saved.low * voice.whole, 2),
-                high=voice.amount(today.saved.high * voice.whole, 2),
-            )
-        )
     return told
+
+
+def _short_of_the_goal(voice: Voice, tested: Performance) -> str:
+    _, goal = voice.gettext, voice.results.goal
+    wanted = (goal.min_recall or 0, goal.min_precision or 0) if goal else (0, 0)
+    if tested.recall >= wanted[0] and (tested.precision or 0) >= wanted[1]:
+        return _("It met the goal in the test, but too narrowly to promise that on new cases.")
+    return _("It falls short of the goal.")
+
+
+def saving_against_today(voice: Voice) -> list[str]:
+    """Where today's practice is the baseline, the headline's saving is already against it."""
+    _, results, today = voice.gettext, voice.results, voice.results.today
+    if (
+        not (today and today.other_is_advised and results.advice.bill)
+        or results.costs.assumed
+        or results.decision.baseline == "current"
+    ):
+        return []
+    loses = today.performance.cost > results.decision.cost_nobody
+    money = {name: voice.amount(each * voice.whole, 2) for name, each in today.saved}
+    return [
+        *([_("Today’s practice costs more than doing nothing.")] if loses else []),
+        _(
+            "Against today, the saving is about {amount} {per} (likely {low} to {high}).",
+            amount=money.pop("value"),
+            **money,
+        ),
+    ]
 
 
 def today_rows(voice: Voice) -> list[tuple[str, list[tuple[str, str]]]]:

@@ -94,7 +94,14 @@ def _rule(voice: Voice, terms: Terms, limited: bool) -> str:
                 **named,
             )
         return _("Flag every case where {column} is above {line}.", **named)
-    if terms.kind == "answers":
+    if terms.kind == "lines":
+        told = _("Follow the simple rule.")
+        within = _("Where it flags more than {limit} of a batch, start with the first line.")
+        if voice.results.costs.per_row:
+            within = _(
+                "Where it flags more than {limit} of a batch, start with the largest hit rate × amount."
+            )
+    elif terms.kind == "answers":
         told = (
             _("Flag the cases to which the audited model says no.")
             if terms.below

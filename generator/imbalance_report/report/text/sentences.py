@@ -2,8 +2,18 @@
 
 from typing import NamedTuple
 
-from ...results import Bill, Counts, Driver, Finding, Performance, Segment, SegmentMetrics, Terms
-from . import goals, rivals, rules
+from ...results import (
+    Bill,
+    Counts,
+    Driver,
+    Finding,
+    Performance,
+    RuleLine,
+    Segment,
+    SegmentMetrics,
+    Terms,
+)
+from . import goals, rivals, rules, simple_rule
 from .findings import COUNTED, FINDINGS, RATES
 from .summary import Summary
 from .working import Step, working
@@ -26,6 +36,15 @@ class Words(Summary):
 
     def today_rows(self) -> list[tuple[str, list[tuple[str, str]]]]:
         return rivals.today_rows(self)
+
+    def rule_opening(self) -> str:
+        return simple_rule.opening(self)
+
+    def rule_line(self, line: RuleLine) -> str:
+        return simple_rule.line(self, line)
+
+    def rule_against_the_model(self) -> list[str]:
+        return simple_rule.against_the_model(self)
 
     def line_name(self) -> str:
         _ = self.gettext

@@ -103,7 +103,7 @@ class Summary(Voice):
             "caught": self.number(counts.caught),
             "missed": self.number(counts.missed),
         }
-        if advice.action == "by_amount":
+        if advice.action in ("by_amount", "use_simple_rule"):
             told = _(
                 "This rule flags {flagged}, and so catches {caught} and misses {missed}.", **named
             )
@@ -172,7 +172,7 @@ class Summary(Voice):
         if results.advice.too_early:
             return []
         told = self._saving(results.advice.bill) if results.advice.bill else goals.workload(self)
-        return told + goals.sentences(self)
+        return told + rivals.saving_against_today(self) + goals.sentences(self)
 
     def _saving(self, bill: Bill) -> list[str]:
         _, advice, assumed = self.gettext, self.results.advice, self.results.costs.assumed
@@ -251,6 +251,8 @@ class Summary(Voice):
         _, results, advice = self.gettext, self.results, self.results.advice
         if advice.action == "by_amount":
             names = results.costs.columns
+        elif advice.action == "use_simple_rule" and results.simple_rule:
+            names = [each.name for each in results.simple_rule.columns]
         elif advice.needs_no_rule:
             return ""
         elif advice.column:
@@ -313,6 +315,8 @@ class Summary(Voice):
             confirm = _("Start small, and compare what you catch with this page.")
         if advice.action == "goal_out_of_reach":
             better = _("Lower the goal, or look for columns that say more about each case.")
+            if results.goal and results.goal.attained.recall < (results.goal.min_recall or 0):
+                better = _("Raise the limit on {actions}, or lower the goal.")
             return (
                 [better]
                 if advice.needs_no_rule

@@ -11,6 +11,7 @@ VERDICTS = {
 # By reason or else by action: the badge's words, and its tone in the stylesheet.
 BADGES = {
     "use_model": (N_("Use it"), "use"),
+    "use_simple_rule": (N_("A simple rule will do"), "use"),
     "use_scores": (N_("Use it"), "use"),
     "keep_current": (N_("Keep it"), "use"),
     "today_is_best": (N_("Keep today’s practice"), "instead"),

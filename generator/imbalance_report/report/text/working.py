@@ -101,6 +101,6 @@ def _steps(
     blind = round(reach * (rare * benefit - common * alarm), places)
     return [
         *steps,
-        Step(_("What {baseline} would save"), shown, -blind),
+        Step(_("Less what {baseline} would save"), shown, -blind),
         Step(_("Saving against {baseline}"), "", round(gain - blind, places), is_total=True),
     ]

@@ -1,0 +1,101 @@
+"""From an analysis to its saved model: the blend's members are fitted once more, on all rows."""
+
+from contextlib import suppress
+from copy import copy
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..dataset.new_rows import NewRowReader
+from ..errors import InputError
+from ..evaluation.analysis import Analysis
+from ..models.encoding import Matrix
+from ..models.ensemble import Ensemble
+from ..models.failures import NotRunError
+from ..models.scorers import Blend
+from ..models.simple_rule import LineScorer
+from ..models.text import fit_together
+from ..policy.policies import Matched
+from ..settings import Reading
+from ..validation.experiment import Experiment, training_rows
+from .rule import Rule
+from .saved_model import SavedModel
+
+
+def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None) -> SavedModel:
+    """The members are taken from the `earlier` saved model if only the costs have changed."""
+    contest, dataset, results = analysis.contest, analysis.dataset, analysis.results
+    model: Any = contest.contenders.model.scorer
+    scorer: Any = contest.in_service[0].scorer
+    scorer = None if scorer is model else scorer
+    if isinstance(model, Blend) and (counted := [n for n, share in model.shares.items() if share]):
+        model = copy(model)
+        model.ensemble = _reused(analysis, earlier) or _fitted(analysis.experiment, counted)
+    policy: Any = contest.policy
+    success_rate, simple = results.costs.success_rate, None
+    if contest.simple and contest.contenders.simple:
+        lines, policy_of_lines = contest.contenders.simple.scorer, contest.simple.policy
+        assert isinstance(lines, LineScorer) and isinstance(policy_of_lines, Matched)
+        reader = NewRowReader.like(dataset, reading, only=lines.columns)
+        simple = Rule(reader, lines, None, policy_of_lines, success_rate)
+    rule = Rule(NewRowReader.like(dataset, reading), model, scorer, policy, success_rate)
+    return SavedModel(
+        stamp=results.stamp, fingerprint=analysis.fingerprint, rule=rule, simple_rule=simple
+    )
+
+
+def _reused(analysis: Analysis, earlier: Path | None) -> Ensemble | None:
+    if earlier and analysis.reused:
+        with suppress(InputError, OSError):
+            saved = SavedModel.read(earlier)
+            return saved.ensemble if saved.fingerprint == analysis.fingerprint else None
+    return None
+
+
+def _fitted(experiment: Experiment, names: list[str]) -> Ensemble:
+    # scikit-learn takes a second to load, and a rebuild can do without it.
+    from ..models.base_models import BaseModels
+    from ..models.estimators import DESIGNS, single_threaded
+    from ..models.export import export
+
+    seed, (rows, kept) = experiment.seed, training_rows(experiment.rare, experiment.seed)
+    train, rare, groups = experiment.features[rows], experiment.rare[rows], experiment.groups[rows]
+    with single_threaded():
+        every = [np.arange(len(rows))]
+        texts = [
+            fit_together(each[rows], rare, groups, every, seed)[0] for each in experiment.texts
+        ]
+        if texts:
+            train = train.with_text_scores(np.hstack([scores for _, scores in texts]))
+        models = BaseModels(seed, experiment.own.models, names).fit(train, rare, groups, kept)
+        views = models.engineer.transform(train)
+        members = {
+            name: export(estimator, DESIGNS[name], views.select(DESIGNS[name]))
+            for name, estimator in models.estimators.items()
+            if name in DESIGNS
+        }
+    for name, failure in models.failures.items():
+        raise _failed(name, failure.detail)
+    own = {
+        name: partial(_predict_own, name, estimator)
+        for name, estimator in models.estimators.items()
+        if name not in members
+    }
+    return Ensemble([model for model, _ in texts], models.engineer, members, kept, dict(own))
+
+
+def _predict_own(name: str, estimator: Any, rows: Matrix) -> Array:
+    from ..models.estimators import compared, single_threaded
+
+    try:
+        with single_threaded():
+            return compared({name: estimator})[name].predict(estimator, rows)
+    except NotRunError as error:
+        raise _failed(name, error.failure.detail) from None
+
+
+def _failed(name: str, detail: str | None) -> InputError:
+    return InputError(f"Your model {name!r} failed ({detail}). Fix it, or leave it out.")
