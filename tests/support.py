@@ -58,6 +58,14 @@ def notes(rows=2000, telling=0.2, seed=0):
     return pd.DataFrame({"note": [" ".join(each) for each in words], "y": rare.astype(int)})
 
 
+def wide(rows=4000, seed=0, offset=-4.2, moved=0):
+    """About 8% rare, from a sum of six columns, which no simple rule can match."""
+    rng = np.random.default_rng(seed)
+    columns = rng.normal(size=(rows, 6)).round(4) + np.eye(6)[0] * moved
+    rare = rng.logistic(size=rows) < columns @ [1.3, 1, 0.9, 0.8, 0.8, 0.8] + offset
+    return pd.DataFrame(columns).add_prefix("n").assign(y=rare.astype(int))
+
+
 def mixed(rows=2000, seed=0):
     """Every kind of column: an ID, a time, blanks, a yes/no, many levels and free text."""
     frame, rng = table(rows, seed=seed), np.random.default_rng(seed + 50)
@@ -123,6 +131,11 @@ def codes(results):
 def run(*arguments, program=PROGRAM, **options):
     command = [*program, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=200, **options)
+
+
+def public_contents(folder):
+    """Without the saved model, which git ignores and nothing publishes."""
+    return {name: each for name, each in contents(folder).items() if name != "model.json.gz"}
 
 
 def contents(folder):

@@ -39,10 +39,11 @@ def own_tables(payments, folder):
 
 @pytest.mark.parametrize("name", sorted(n for n, (_, text) in PAGES.items() if BLOCK.search(text)))
 def test_the_examples_run(name, tmp_path):
-    payments = card_payments(5000)
+    payments = card_payments(8000)
     payments.to_csv(tmp_path / "payments.csv", index=False)
     payments.drop(columns="status").head(50).to_csv(tmp_path / "new.csv", index=False)
     payments[["status"]].assign(vendor=payments.amount).to_csv(tmp_path / "scored.csv", index=False)
+    card_payments(3000, seed=1).to_csv(tmp_path / "march.csv", index=False)
     own_tables(payments, tmp_path)
     for command in "init", "init --bare remote.git", "remote add origin remote.git":
         subprocess.run(["git", *command.split()], cwd=tmp_path, check=True, capture_output=True)

@@ -29,6 +29,11 @@ jobs:
           SOURCE: ${{ vars.IMBALANCE_REPORT }}
       # If the tables are not in the repository, fetch them here.
       - run: imbalance-report build settings/*.toml
+      # The next run finds each report's earlier editions and follow-ups in these two files.
+      - run: |
+          git add --force settings/reports/*/results.json settings/reports/*/.imbalance-report/written.json
+          git -c user.name=github-actions -c user.email=github-actions@users.noreply.github.com commit -m "Refresh the reports" || echo "Nothing changed."
+          git push
       - run: imbalance-report publish settings/reports/* --yes
       # A push with the workflow's own token may not start a Pages build.
       - run: gh api -X POST "repos/$GITHUB_REPOSITORY/pages/builds" || echo "::warning::Turn on Pages for the gh-pages branch."

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from .errors import InputError
 
 if TYPE_CHECKING:
-    from .api import Report, analyse, build, load
+    from .api import Report, analyse, build, follow_up, load
 
-__all__ = ["InputError", "Report", "analyse", "build", "load"]
+__all__ = ["InputError", "Report", "analyse", "build", "follow_up", "load"]
 
 
 def __getattr__(name: str) -> Any:

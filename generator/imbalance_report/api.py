@@ -17,7 +17,7 @@ from .report.text.sentences import Words
 from .resources import MODEL
 from .results import Results
 from .service.saved_model import SavedModel
-from .settings import Settings, Style
+from .settings import FollowUpSettings, Settings, Style
 from .tables.files import as_source
 from .validation.experiment import OwnEstimators
 
@@ -90,7 +90,7 @@ class Report:
         """Build the site in `out`, with any change of wording. Returns its first page."""
         chosen = Style.parse({"templates": self._templates} | style, self.results.wording)
         has_model = self._folder is None or (self._folder / MODEL).exists()
-        workflow.render(self.results, Path(out), chosen, model=self._model if has_model else None)
+        workflow.save(self.results, Path(out), chosen, self._model if has_model else None)
         return Path(out) / "site" / "index.html"
 
     def __repr__(self) -> str:
@@ -140,6 +140,12 @@ def build(
     own = OwnEstimators.checked(models, samplers)
     built = workflow.build(as_source(data), chosen, own)
     return Report(built.results, built.model.model_copy, chosen, own)
+
+
+def follow_up(folder: PathLike, data: Any, **settings: Any) -> Report:
+    """Hold the report in a folder to later or outside cases, as the `follow-up` command does."""
+    workflow.follow_up(Path(folder), [(as_source(data), FollowUpSettings.parse(settings))])
+    return load(folder)
 
 
 def load(folder: PathLike) -> Report:

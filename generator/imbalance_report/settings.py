@@ -331,6 +331,21 @@ class Running(Choices):
     dask: str | None = option("Fit on the Dask scheduler at this address.")
 
 
+class FollowUpSettings(Reading):
+    """What a later file is called, and what its outcomes mean."""
+
+    name: Text | None = option("Its name on the page: March. Default: the file's.")
+    reviewed: Text | None = option("A yes/no column: only these rows' outcomes are known.")
+    unknown: Names = option("A further label that means 'not known'. Repeatable.", ())
+    prevalence: Goal | None = option("The real rate, when this file is a sample: 0.17%.")
+    not_acted: bool = option("Acting has not changed these outcomes.", False)
+    templates: Existing | None = option("A folder of templates that replace those of their name.")
+
+    @property
+    def reading_changes(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Reading.model_fields), exclude_unset=True)
+
+
 class Settings(Reading, Running, Style, Question):
     """Everything that one build can be told."""
 

@@ -1,16 +1,18 @@
 """Read, analyse, render, build. The heavy libraries load only when their step comes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from .errors import InputError
 from .output.folder import FLAGS, REPORT, claim
 from .output.site_process import site_writer
 from .report.styling import restyle
 from .resources import MODEL
-from .results import Results
-from .settings import Settings, Style
+from .results import Data, Results
+from .results.history import continues, with_follow_up, with_history
+from .settings import FollowUpSettings, Settings, Style
 
 if TYPE_CHECKING:
     from .dataset.new_rows import NewRows
@@ -50,12 +52,13 @@ def build(
         executor = Executor(settings.jobs, settings.dask, progress, may_fork)
         executor.check()
         dataset = load(source, settings)
+        earlier = _earlier(settings.out, dataset.profile)
         new_rows = (
             NewRowReader.like(dataset, settings).read(settings.apply) if settings.apply else None
         )
 
         analysis = analyse(dataset, settings, own or OwnEstimators(), executor, output.cache)
-        results = restyle(analysis.results, settings)
+        results = with_history(restyle(analysis.results, settings), earlier)
         results.save(output.draft / "results.json")
 
         finish_site = start_site(results, output.draft, settings.templates)
@@ -68,22 +71,61 @@ def build(
     return Built(results, analysis, model, new_rows, flagged)
 
 
-def render(
-    results: Results,
-    folder: Path,
-    style: Style,
-    adopt: bool = False,
-    model: "SavedModel | None" = None,
-) -> Results:
-    """The site from stored results. With `adopt`, they are the folder's own, to be updated."""
-    from .report.site.project import write_site
+def _earlier(folder: Path, data: Data) -> Results | None:
+    """The report that is about to be replaced. Its history cannot be worked out again."""
+    if not (folder / "results.json").exists():
+        return None
+    earlier = Results.load(folder / "results.json")
+    if (earlier.follow_ups or earlier.editions) and not continues(data, earlier.data):
+        raise InputError(
+            f"{folder} holds the history of a report on another outcome or table. Choose another "
+            "folder with --out, or delete its results.json to start afresh."
+        )
+    return earlier
 
-    adopted = ("results.json",) if adopt else ()
-    with claim(folder, REPORT if adopt else (*REPORT, MODEL), adopted) as output:
-        results = restyle(results, style)
-        results.save(output.draft / "results.json")
-        write_site(results, output.draft, style.templates)
+
+def save(results: Results, folder: Path, style: Style, model: "SavedModel | None") -> None:
+    """A report that was made elsewhere, into a folder."""
+    with claim(folder, (*REPORT, MODEL)) as output:
+        earlier = _earlier(folder, results.data)
+        if not (results.follow_ups or results.editions):
+            results = with_history(results, earlier)
+        _write(results, output.draft, style)
         if model and model.is_plain_data:
             model.save(output.draft)
-        output.commit(adopted, outdated=() if adopt else (FLAGS,))
+        output.commit(outdated=(FLAGS,))
+
+
+def render(
+    folder: Path, style: Mapping[str, Any], change: Callable[[Results], Results] = lambda same: same
+) -> Results:
+    """The site again from the folder's own results, which are read while it is held."""
+    adopted = ("results.json",)
+    with claim(folder, REPORT, adopted) as output:
+        stored = Results.load(folder / "results.json")
+        chosen = Style.parse(style, over=stored.wording)
+        results = _write(change(stored), output.draft, chosen)
+        output.commit(adopted)
+    return results
+
+
+def follow_up(folder: Path, files: Sequence[tuple["Source", FollowUpSettings]]) -> Results:
+    from .service.follow_up import follow_up
+    from .service.saved_model import SavedModel
+
+    def add_them(results: Results) -> Results:
+        saved = SavedModel.load(folder, results)
+        for source, settings in files:
+            results = with_follow_up(results, follow_up(saved, results, source, settings))
+        return results
+
+    return render(folder, {"templates": files[-1][1].templates}, add_them)
+
+
+def _write(results: Results, draft: Path, style: Style) -> Results:
+    from .report.site.project import write_site
+
+    results = restyle(results, style)
+    results.save(draft / "results.json")
+    write_site(results, draft, style.templates)
     return results

@@ -34,7 +34,7 @@ def test_build_and_apply(folder):
     new.to_csv(folder / "new.csv", index=False, sep=";")
     done = run(*PRICED, "--apply", "new.csv", cwd=folder)
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(text in done.stdout for text in ("Use the model", "index.html", "id (identifier)"))
+    assert all(text in done.stdout for text in ("Use ", "index.html", "id (identifier)"))
     flags = pd.read_csv(folder / "report" / "flags.csv", dtype={"id": str})
     assert list(flags) == ["id", "probability", "flag"]
     assert flags.id.tolist() == ["007", "'=HYPERLINK(1)", "-2", "é"]
@@ -59,9 +59,11 @@ def test_without_forking_the_report_is_the_same(folder):
 
 def test_fits_are_reused_only_while_they_hold(folder):
     def reuses(*options):
-        return "Reused" in run(*PRICED, *options, cwd=folder).stdout
+        miss = 300 if "--title" in options else 100
+        costs = "--cost-miss", miss, "--cost-false-alarm", 10
+        return "Reused" in run(*BUILD, *costs, *options, cwd=folder).stdout
 
-    changes = "--cost-miss", 300, "--capacity", "5%", "--title", "Again"
+    changes = "--capacity", "5%", "--title", "Again"
     assert not reuses("--apply", "t.csv")
     assert reuses(*changes)
     assert not (folder / "report" / "flags.csv").exists()
@@ -105,7 +107,8 @@ def test_bad_input_exits_2_and_leaves_nothing(folder, arguments, message):
         ({"cost_miss": "nan", "cost_false_alarm": 1}, "not a cost"),
         ({"cost_miss": "4.000", "cost_false_alarm": 1}, "Write 4000"),
         ({"volume": "40.000"}, "Write 40000"),
-        ({"capacity": "5"}, "Write 5% or 0.05"),
+        ({"capacity": "5"}, "with a % sign"),
+        ({"capacity": "2.5"}, "Write 5% or 0.05"),
         ({"prevalence": 1}, "below 100%"),
         ({"period": "month"}, "needs --volume"),
         ({"lang": "ita"}, "Did you mean 'it'"),

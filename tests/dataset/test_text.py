@@ -7,7 +7,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 import imbalance_report
 from imbalance_report.models import text
-from support import COSTS, analysed, contents, dataset, notes, table
+from support import COSTS, analysed, dataset, notes, public_contents, table
 
 
 def test_text_alone_is_modelled_and_applied_and_stays_private(tmp_path):
@@ -21,7 +21,7 @@ def test_text_alone_is_modelled_and_applied_and_stays_private(tmp_path):
     assert (report.classifier.predict(shouted) == flags).all()
     assert report.classifier.predict(pd.DataFrame({"note": ["", "?!"]})).tolist() == [0, 0]
     assert not any(
-        b"zq" in each for name, each in contents(tmp_path).items() if "assets" not in name
+        b"zq" in each for name, each in public_contents(tmp_path).items() if "assets" not in name
     )
 
 

@@ -14,7 +14,17 @@ import imbalance_report
 from imbalance_report import InputError
 from imbalance_report.evaluation.disclosure import Pools
 from imbalance_report.policy.costs import Costs
-from support import COSTS, analysed, audited, contents, dataset, days, pages, table, true_risk
+from support import (
+    COSTS,
+    analysed,
+    audited,
+    dataset,
+    days,
+    pages,
+    public_contents,
+    table,
+    true_risk,
+)
 
 GIVEN = ["Anna", "Ben", "Carla", "Elif", "Hana", "Ivo"]
 FAMILY = ["Rossi", "Okafor", "Yilmaz", "Novak", "Smith"]
@@ -190,7 +200,7 @@ def test_planted_names_and_amounts_are_nowhere(tmp_path, seed, kind):
     out = tmp_path / "out"
     results = imbalance_report.build(frame, "y", out=out, jobs=1, **options).results
 
-    for name, content in contents(out).items():
+    for name, content in public_contents(out).items():
         if not re.search("assets/", name):
             text = html.unescape(content.decode())
             assert not re.search(r"(?i)[a-z]zq\b|\bzq |203\.0\.113|743\.19\b", text), name

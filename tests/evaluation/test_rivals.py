@@ -27,13 +27,13 @@ def offered(columns, **settings):
 def test_todays_flags_are_the_baseline_and_no_feature():
     now = BASE.a + NOISE[0] > 1.3
     results = analysed(BASE.assign(now=now), current="now", **COSTS)
-    decision, today = results.decision, results.today
+    decision, advised, today = results.decision, results.advice.counts, results.today
     assert results.data.columns_set_aside == {"now": "current"}
-    assert (results.advice.action, decision.baseline) == ("use_model", "current")
+    assert (decision.verdict, decision.baseline) == ("use", "current")
     assert decision.savings.value == pytest.approx(1 - decision.cost * 6000 / cost(now))
     assert today.performance.caught == (now & RARE).sum()
-    assert today.only_other - today.only_today == decision.caught - today.performance.caught
-    assert today.more_flagged.value * 6000 == pytest.approx(decision.flagged - now.sum())
+    assert today.only_other - today.only_today == advised.caught - today.performance.caught
+    assert today.more_flagged.value * 6000 == pytest.approx(advised.flagged - now.sum())
     assert "less than today’s practice" in pages(results)["index"]
 
 
@@ -45,7 +45,7 @@ def test_the_range_is_paired():
 
 def test_a_better_hand_rule_is_kept_and_applied(tmp_path):
     frame = BASE.assign(now=np.where(RISK > 0.09, "yes", "no"), a=BASE.a + NOISE[0])
-    assert analysed(frame, drop="now", **COSTS).advice.action == "use_model"
+    assert analysed(frame, drop="now", **COSTS).decision.verdict == "use"
     frame.drop(columns="now").to_csv(tmp_path / "new.csv", index=False)
     options = {"out": tmp_path / "out", "apply": tmp_path / "new.csv", "jobs": 1}
     report = imbalance_report.build(frame, "y", current="now", **options, **COSTS)

@@ -20,7 +20,7 @@ def test_a_group_that_is_served_worse_is_pointed_out():
     results = analysed(frame, segment="region", drop="region", **COSTS)
     groups = results.segments[0].groups
     assert {group.bin.label for group in groups if group.worse} == {"hills"}
-    assert sum(group.caught for group in groups) == results.decision.caught
+    assert sum(group.caught for group in groups) == results.advice.counts.caught
 
 
 def test_every_level_is_tested_before_the_table_is_shortened():

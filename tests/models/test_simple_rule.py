@@ -45,7 +45,7 @@ def exceptions(rows=4000, seed=0):
     """Risky unless it is young, or of two kinds with a balance below zero."""
     frame, rng = ruled(rows, seed)[0], np.random.default_rng(seed + 9)
     safe = (
-        (frame[AGE] < 30)
+        (frame[AGE] < 25)
         | (frame.balance < 0) & frame[KIND].isin(["plain", "Üç"])
         | (frame.code == "A1") & ~frame.member
     )

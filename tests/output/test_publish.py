@@ -13,7 +13,7 @@ import imbalance_report
 from imbalance_report.output.branch import open_branch
 from imbalance_report.output.github import pages_address
 from imbalance_report.output.publication import Request
-from support import COSTS, ROOT, STORED, audited, contents, run, table, true_risk
+from support import COSTS, ROOT, STORED, contents, run, table
 
 
 def git(folder, *arguments):
@@ -249,7 +249,7 @@ class TestNothingIsReplacedInSilence:
 def test_another_question_from_the_same_folder_is_another_report(team):
     team.publish("fraud", "--yes")
     frame = table(300)
-    other = imbalance_report.Report(audited(frame, true_risk(frame), **COSTS))
+    other = imbalance_report.analyse(frame[["y", "a"]], "y", scores="a", **COSTS)
     other.save(team.clone / "fraud", title="Card fraud")
     assert "a different report" in team.publish("fraud", "--yes").stderr
 
@@ -290,7 +290,7 @@ def test_the_columns_that_become_public_are_listed_before_the_question(team):
 
 def test_the_index_has_warnings_and_tells_look_alikes_apart(team):
     frame = table(1000)
-    assumed = imbalance_report.Report(audited(frame, true_risk(frame)))
+    assumed = imbalance_report.analyse(frame[["y", "a"]], "y", scores="a")
     for name in "north", "south":
         assumed.save(team.clone / name)
     team.publish("north", "south", "--yes")

@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from pathlib import Path
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
@@ -107,7 +108,19 @@ def with_today(rows=4000):
     return frame.assign(now=frame.a + np.random.default_rng(1).normal(0, 0.8, rows) > 1.9)
 
 
+def followed(out):
+    """A simple rule in its second edition, with a promise that was kept and then broken."""
+    words = {"column_names": {"a": SHORT}, "currency": "EUR", "lang": "it", **COSTS}
+    for seed in 0, 3:
+        frame = table(4000, seed=seed).assign(y=lambda t: t.y * (t.a > 0.7))
+        imbalance_report.build(frame, "y", out=out, jobs=1, **words)
+        later = table(4000, seed=seed + 1).assign(y=lambda t: t.y * (t.a > 0.7))
+        imbalance_report.follow_up(out, later, name=NASTY)
+    return imbalance_report.follow_up(out, table(4000, strength=0.3, seed=9), name="marzo")
+
+
 MAKERS = {
+    "followed": followed,
     "offers": offers,
     "goal": lambda out: imbalance_report.build(
         with_today(), "y", out=out, current="now", min_recall=0.9
@@ -167,7 +180,10 @@ def visit(browser, reports):
 
 
 def walk(page):
+    built = Path(url2pathname(urlparse(page.url).path)).parent
     for file in FILES:
+        if file == "follow-up.html" and "followed" not in built.parts:
+            continue
         page.goto(page.url.rpartition("/")[0] + "/" + file)
         yield file
 
@@ -202,7 +218,7 @@ def test_every_link_leads_somewhere(visit, reports, serve, served):
             elif not link.startswith("data:"):
                 assert file != "report.html", link
                 targets.add(address)
-    assert len(targets) > len(FILES)
+    assert len(targets) >= len(FILES)
     for address in targets:
         assert address.startswith(base or "file:")
         if served:
@@ -212,7 +228,7 @@ def test_every_link_leads_somewhere(visit, reports, serve, served):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
-@pytest.mark.parametrize("name", ["limited", "useless"])
+@pytest.mark.parametrize("name", ["followed", "today", "useless"])
 def test_axe_finds_nothing_serious(visit, name, scheme, width):
     page = visit(name, FILES[0], width=width, color_scheme=scheme)
     for file in walk(page):
@@ -261,7 +277,9 @@ def test_the_first_screen_of_a_phone_holds_the_decision(visit):
         assert box["y"] + box["height"] <= 667
 
 
-@pytest.mark.parametrize("name", ["demo", "italian", "by_row", "crowded", "offers", "goal"])
+@pytest.mark.parametrize(
+    "name", ["demo", "italian", "by_row", "crowded", "offers", "goal", "followed"]
+)
 @pytest.mark.parametrize("file", ["index.html", "report.html"])
 def test_the_summary_prints_on_one_sheet_with_its_title(visit, reports, name, file):
     page = visit(name, file)

@@ -10,7 +10,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.webkitgtk.service import Service as WebKitService
 
 import imbalance_report
-from imbalance_report.report.site.pages import PAGES
+from imbalance_report.report.site.pages import pages_of
 from support import COSTS, table
 
 
@@ -59,7 +59,7 @@ def test_the_pages_show_and_the_explorer_answers(engine, request, site, serve):
         return driver.find_element(By.CSS_SELECTOR, selector)
 
     driver.set_window_size(520, 800)
-    for name in *PAGES, "report":
+    for name in *pages_of(report.results), "report":
         driver.get(f"{base}{name}.html")
         overflow = "const e = document.documentElement; return e.scrollWidth - e.clientWidth"
         assert driver.execute_script(overflow) <= 0, name

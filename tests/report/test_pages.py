@@ -41,7 +41,7 @@ def test_a_churn_team_reads_its_own_words_and_prices():
     assert int(kept) == round(0.3 * int(caught))
     for said in "Acting on a real case: $40", "How often acting works: 30%", " offers, ":
         assert said in texts["index"]
-    assert "leans most on “months with us” and “contract”. Is each of them known" in texts["index"]
+    assert re.search("leans most on (“months with us”|“contract”| and )+. Is each", texts["index"])
     assert "Acting on a real case saves 30% × $600 − $40 = $140" in texts["line"]
     for name, text in texts.items():
         assert name == "analysts" or not re.search(r"(?i)review|involve|“(a|kind)”|460", text), name

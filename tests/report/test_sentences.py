@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from support import analysis, days, noise, pages, table, true_risk
+from support import analysis, days, noise, pages, table, true_risk, wide
 
 OPTIONS = {
     "costs": ("fixed", "by row", "assumed"),
@@ -21,6 +21,7 @@ NO_GOAL = (None, "today", "offers", "kinds")
 PRICED = ("fixed", "by row")
 ADVICE = {
     "use_model": {},
+    "use_simple_rule": {"audit": (False,)},
     "use_scores": {"audit": (True,)},
     "keep_current": {"audit": (True,), "time": (True,), "costs": PRICED, "extra": (None, "kinds")},
     "today_is_best": {"extra": ("today",)},
@@ -65,6 +66,11 @@ def table_for(case):
         frame = table(1500, strength=0.8, offset=-3)
         return frame, frame.a, np.geomspace(25, 2000, 24).round()
     frame = table(3000)
+    if advice == "use_simple_rule":
+        rare = rng.random(3000) < np.where(frame.a > 1, 0.45, 0.01)
+        return frame.assign(y=rare.astype(int)), frame.a, [150]
+    if advice == "use_model":
+        frame = wide(3000).rename(columns={"n0": "a"}).assign(b=frame.b)
     if advice == "keep_current":
         frame = table(6000)
         frame["y"] *= (frame.index > 2600) | (frame.index % 12 == 0)
@@ -184,9 +190,9 @@ def test_the_pages_add_up_and_promise_no_more_than_the_advice(case, tmp_path):
     assert {name: said in summary for name, said in given.items()} == {n: case[n] for n in given}
     if case["costs"] != "assumed":
         assert re.search(r"A miss: .*A false alarm: €10 Acting on a real case: €2.50", summary)
-    good = advice.reason in ("saves", "as_used_is_best", "meets_goal")
+    good = advice.reason in ("saves", "as_used_is_best", "meets_goal", "needs_no_software")
     good |= advice.reason == "move_cutoff" and case["extra"] == "offers"
-    assert summary.startswith(("Use it", "Keep it")) == good
+    assert summary.startswith(("Use it", "Keep it", "A simple rule")) == good
     assert ("90% sure" in summary) == (case["extra"] == "goal" and advice.action.startswith("use"))
     if results.today and not advice.too_early:
         check_against_today(summary)
@@ -208,7 +214,9 @@ def test_the_pages_add_up_and_promise_no_more_than_the_advice(case, tmp_path):
         tested, _ = check_the_sum(texts["line"].partition("The arithmetic")[2])
         decision = results.decision
         exact = decision.total * (decision.saved.value or decision.bill.gain)
-        assert tested == pytest.approx(exact, rel=0.011, abs=5)  # Half a scaled false alarm.
+        # Scaled counts are rounded, which shows where the saving is next to nothing.
+        stake = decision.total * decision.bill.at_stake
+        assert tested == pytest.approx(exact, rel=0.011, abs=5 + 1e-4 * stake)
     if not advice.counts.flagged:
         return
 

@@ -14,7 +14,7 @@ import imbalance_report
 from imbalance_report import InputError
 from imbalance_report.report.site import downloads
 from imbalance_report.results import Results
-from support import COSTS, ROOT, STORED, contents, run, table
+from support import COSTS, ROOT, STORED, contents, public_contents, run, table
 
 
 def text_of(page):
@@ -116,7 +116,7 @@ def test_nothing_private_is_published(tmp_path):
     options = {"positive": 1, "segment": ["kind", "b"], "cost_miss": "fee", "cost_false_alarm": 5}
     report = imbalance_report.build(source, "y", out=tmp_path / "out", apply=source, **options)
     assert report.results.drivers[0].column == "handler"
-    published = contents(tmp_path / "out")
+    published = public_contents(tmp_path / "out")
     assert b"SECRET00001" in published.pop("flags.csv")
     for name, content in published.items():
         if "/javascripts/" not in name:

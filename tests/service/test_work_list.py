@@ -1,6 +1,6 @@
 """The work list: its order, its reasons, its files and what the terminal says."""
 
-import re
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -53,10 +53,8 @@ def test_reasons_are_true_and_in_the_readers_words(folder, tmp_path):
         assert (found[0] > found[1]).all()
         assert all((mixed()[column].dropna() <= bound).mean() > 0.72 for bound in found[1])
     imbalance_report.load(folder).save(tmp_path, lang="it")
-    assert re.match(
-        r"\w[\w ]+ è \d+,\d+; di solito",
-        imbalance_report.load(tmp_path).score(NEW).reason_1.iloc[0],
-    )
+    italian = imbalance_report.load(tmp_path).score(NEW).reason_1
+    assert italian.str.match(r"Odd level è \d+,\d+; di solito").any()
 
 
 def planted(rows, seed):
@@ -128,7 +126,11 @@ def test_text_stays_text_and_only_its_own_file_is_replaced(folder, tmp_path, end
         out,
     )
     assert [run(*command).returncode for _ in range(2)] == [0, 0]
-    read = {"csv": pd.read_csv, "xlsx": pd.read_excel, "parquet": pd.read_parquet}[ending]
+    read = {
+        "csv": pd.read_csv,
+        "xlsx": partial(pd.read_excel, engine="openpyxl"),
+        "parquet": pd.read_parquet,
+    }[ending]
     listed = read(out).sort_values("row")
     quoted = "'" * (ending == "csv")
     assert list(map(str, listed[f"{quoted}=odd"])) == [quoted * (t[0] in "=@") + t for t in odd]

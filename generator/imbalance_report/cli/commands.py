@@ -14,7 +14,7 @@ from urllib.parse import quote
 import click
 
 from ..errors import InputError
-from ..settings import Choices, Reading, Running, Settings, Style, flag
+from ..settings import Choices, FollowUpSettings, Reading, Running, Settings, Style, flag
 
 BAD_INPUT, INTERRUPTED = 2, 130
 PATH = click.Path(path_type=Path)
@@ -124,8 +124,8 @@ def build(sources: tuple[Path, ...], show: bool, **flags: Any) -> None:
 @click.option("--table", type=PATH, help="Only write the simulated table, to this new CSV file.")
 @open_option
 def demo(show: bool, table: Path | None, **flags: Any) -> None:
-    """Build a report on simulated card payments."""
-    from ..dataset.demo import card_payments, demo_settings
+    """Build a report on simulated card payments, and follow it through three later months."""
+    from ..dataset.demo import card_payments, demo_settings, later_months
 
     if table:
         if table.exists():
@@ -133,8 +133,19 @@ def demo(show: bool, table: Path | None, **flags: Any) -> None:
         card_payments().to_csv(table, index=False)
         click.echo(f"Wrote {table}: simulated card payments, with the outcome in 'status'.")
         return
+    from .. import workflow
+    from . import terminal
+
     flags = given(flags)
-    _build(card_payments(), Settings.parse(demo_settings(flags.get("lang")) | flags), show)
+    settings = Settings.parse(demo_settings(flags.get("lang")) | flags)
+    _build(card_payments(), settings, show=False)
+    months = [
+        (payments, FollowUpSettings(name=name, templates=settings.templates))
+        for name, payments in later_months().items()
+    ]
+    results = workflow.follow_up(settings.out, months)
+    terminal.show_follow_up(results.follow_ups[-1], results, settings.out)
+    _show(settings.out, show)
 
 
 def _build(source: Any, settings: Settings, show: bool, heading: str | None = None) -> None:
@@ -178,12 +189,27 @@ def init(data: Path, target: str | None, out: Path | None, **flags: Any) -> None
 def render(folder: Path, show: bool, **flags: Any) -> None:
     """Rebuild a report's site from its results.json, without the data."""
     from .. import workflow
-    from ..results import Results
     from . import terminal
 
-    stored = Results.load(folder / "results.json")
-    style = Style.parse(given(flags), over=stored.wording)
-    terminal.show_verdict(workflow.render(stored, folder, style, adopt=True), folder)
+    terminal.show_verdict(workflow.render(folder, given(flags)), folder)
+    _show(folder, show)
+
+
+@commands.command("follow-up")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("file", metavar="FILE", type=PATH)
+@options(FollowUpSettings)
+@open_option
+def follow_up(folder: Path, file: Path, show: bool, **flags: Any) -> None:
+    """Run a report's saved rule on later cases, and add the page "Did it come true?"."""
+    from .. import workflow
+    from ..tables.files import fingerprint
+    from . import terminal
+
+    results = workflow.follow_up(folder, [(file, FollowUpSettings.parse(given(flags)))])
+    digest = fingerprint(file)
+    [added] = (each for each in results.follow_ups if each.sha256 == digest)
+    terminal.show_follow_up(added, results, folder)
     _show(folder, show)
 
 

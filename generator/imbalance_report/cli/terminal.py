@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..report.text.sentences import Words
-from ..results import Results
+from ..results import FollowUp, Results
 from ..workflow import Built
 
 if TYPE_CHECKING:
@@ -212,11 +212,32 @@ def _about_the_flags(
 def show_verdict(results: Results, out: Path) -> None:
     words = Words(results)
     say(f"\n{words.headline()}")
+    if results.promise_is_broken:
+        say(f"  ! {' '.join(words.latest_standing())}")
     for finding in results.serious_warnings:
         say(f"  ! {words.finding(finding).title}")
     if results.rescaled:
         say("  ! The capacity was not tested in batches of this volume. Build again to do that.")
     say(f"\nReport: {out / 'site' / 'index.html'}")
+
+
+def show_follow_up(added: FollowUp, results: Results, out: Path) -> None:
+    words = Words(results)
+    _say_listed({"Rows set aside": _reasons(added.rows_set_aside)})
+    if results.advice.action == "use_simple_rule":
+        say("The promise was made of the simple rule, so that is the rule that was run.")
+    told = words.follow_up_story(added)
+    say(f"\n{told.headline}")
+    for sentence in (*told.known, *told.causes, told.step):
+        say(f"  {sentence}")
+    if added.step == "move_line":
+        rate = f"{added.rate(added.delivered) * 100:.2g}%"
+        say(f"  To move it, build again with --prevalence {rate}, or on the newer rows.")
+    if "acted" in added.doubts:
+        say("  If acting has not changed these outcomes, add --not-acted.")
+    if "unreviewed" in added.doubts:
+        say("  To say whose outcomes are known, add --reviewed COLUMN.")
+    say(f"\nReport: {out / 'site' / 'follow-up.html'}")
 
 
 def show_change(request: "Request", change: "Change", host: "Host", public: bool) -> None:

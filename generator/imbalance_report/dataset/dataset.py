@@ -19,7 +19,7 @@ from .cost_columns import CostSources, check_known_beforehand, with_blanks_fille
 from .features import Features, Layout
 from .invented import refuse_invented_rows
 from .leaks import without
-from .outcome import Target, read_target
+from .outcome import Meanings, Target, read_target
 from .personal import is_personal
 from .roles import GivenRoles, Roles, assign_roles
 from .score_column import ScoreType, Vendor, read_scores
@@ -53,6 +53,7 @@ class Dataset:
     # The columns that the user vouches for as identifying nobody.
     public: frozenset[str]
     header: list[str]
+    meanings: Meanings
 
     def is_private(self, name: str) -> bool:
         about_whom = self.roles.set_aside.get(name) in ("identifier", "group")
@@ -110,7 +111,7 @@ def prepare(table: Table, source: Source, settings: Settings) -> Dataset:
     profile = _profile(source, table, settings, name, target, rare, columns, roles)
     return Dataset(
         profile, rare, kinds, columns, roles, layout, features, layout.read_texts(columns), costs,
-        vendors, current, scores, segments, public, list(table.frame.columns),
+        vendors, current, scores, segments, public, list(table.frame.columns), target.meanings,
     )  # fmt: skip
 
 

@@ -29,8 +29,27 @@ def demo_settings(lang: str | None = None) -> dict[str, Any]:
     }
 
 
-def card_payments(rows: int = 24_000, seed: int = 7) -> pd.DataFrame:
-    """About 1% fraud, likelier at night, far from home, online and above a customer's habit."""
+def later_months(rows: int = 20_000) -> dict[str, pd.DataFrame]:
+    """In the third, a new kind of fraud takes hold."""
+    return {
+        month: card_payments(rows, seed, f"{month}-01", 28, new_kind)
+        for seed, (month, new_kind) in enumerate(
+            {"2027-01": 0, "2027-02": 0.05, "2027-03": 0.55}.items()
+        )
+    }
+
+
+def card_payments(
+    rows: int = 24_000,
+    seed: int = 7,
+    start: str = "2026-01-01",
+    days: int = 365,
+    new_kind: float = 0,
+) -> pd.DataFrame:
+    """About 1% fraud, likelier at night, far from home, online and above a customer's habit.
+
+    A share `new_kind` of the fraud moves to small payments for fuel, which look harmless.
+    """
     rng = np.random.default_rng(seed)
     customers = rows // 2
     customer = rng.integers(customers, size=rows)
@@ -39,7 +58,7 @@ def card_payments(rows: int = 24_000, seed: int = 7) -> pd.DataFrame:
     age_band = rng.choice(["18-29", "30-49", "50-69", "70+"], customers, p=[0.25, 0.4, 0.25, 0.1])
     hour = np.where(rng.random(rows) < 0.12, rng.uniform(0, 24, rows), rng.normal(15, 3.5, rows))
     hour %= 24
-    seconds = (rng.integers(365, size=rows) * 24 + hour) * 3600
+    seconds = (rng.integers(days, size=rows) * 24 + hour) * 3600
     shop = rng.choice(list(SHOPS), rows, p=[0.3, 0.15, 0.2, 0.15, 0.08, 0.08, 0.04])
     channel = rng.choice(["in store", "online", "phone"], rows, p=[0.6, 0.35, 0.05])
     splurge = rng.normal(0, 0.8, rows)
@@ -56,10 +75,14 @@ def card_payments(rows: int = 24_000, seed: int = 7) -> pd.DataFrame:
         + 1.4 * (account_age < 12)
     )
     fraud = rng.random(rows) < 1 / (1 + np.exp(-risk))
+    if new_kind:
+        moved = np.flatnonzero(fraud & (rng.random(rows) < new_kind))
+        fraud[moved] = False
+        fraud[rng.choice(np.flatnonzero((shop == "fuel") & (splurge < 0)), len(moved))] = True
     table = pd.DataFrame(
         {
             "customer_id": [f"C{number:05d}" for number in customer],
-            "paid_at": pd.Timestamp("2026-01-01") + pd.to_timedelta(seconds.round(), unit="s"),
+            "paid_at": pd.Timestamp(start) + pd.to_timedelta(seconds.round(), unit="s"),
             "amount": (usual * np.exp(splurge)).round(2),
             "usual_amount": usual.round(2),
             "shop_type": shop,

@@ -33,10 +33,40 @@ class Target:
     labels: list[str]
     other_labels: list[str]
     two_labels: bool
+    meanings: "Meanings"
 
     @property
     def rare(self) -> Array:
         return self.kinds >= 0
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """What training's labels stand for, by their keys, to read a later file's outcomes."""
+
+    column: str
+    # 1 for the event, 0 for its absence, and NaN for "not known".
+    of_label: dict[str, float]
+
+    def read(self, cells: pd.Series, unknown: Sequence[str], file: str) -> Array:
+        codes, texts, _ = distinct(cells)
+        meanings = dict.fromkeys(NO_VALUE, np.nan) | self.of_label
+        # TRUE for yes, or 1 for true, is what another export makes of the same answers.
+        for synonyms in YES, NO:
+            for key in (
+                synonyms & self.of_label.keys()
+                if self.of_label.keys() - NO_VALUE <= YES | NO
+                else ()
+            ):
+                meanings = dict.fromkeys(synonyms, self.of_label[key]) | meanings
+        meanings |= dict.fromkeys(map(label_key, unknown), np.nan)
+        for text in texts:
+            if label_key(text) not in meanings and not re.fullmatch(NOT_KNOWN, label_key(text)):
+                raise InputError(
+                    f"Column {self.column!r} of {file} has {text[:40]!r}, which training had not. "
+                    "Use training's labels or, if it means 'not known', add --unknown."
+                )
+        return np.array([meanings.get(label_key(text), np.nan) for text in texts])[codes]
 
 
 def label_key(text: str) -> str:
@@ -73,11 +103,15 @@ def read_target(
     others = labels.drop(index=keys)
     if others.empty and not (blanks and blank_means_no):
         raise InputError(f"--positive names every label of {name!r}. Leave out the ordinary one.")
+    meanings = dict.fromkeys(others.index, 0.0) | dict.fromkeys(keys, 1.0)
+    meanings |= dict.fromkeys(spellings["key"][not_known], np.nan)
+    meanings |= dict.fromkeys(NO_VALUE - set(keys), 0.0) if blank_means_no else {}
     return Target(
         kinds=pd.Index(keys).get_indexer(pd.Index(spellings["key"])).astype(np.int16)[codes],
         known=~(not_known | blank & (not blank_means_no))[codes],
         labels=[str(labels["text"][key]) for key in keys],
         other_labels=others["text"][others["rows"] >= SMALLEST_GROUP].tolist(),
+        meanings=Meanings(str(name), meanings),
         two_labels=len(others) + bool(blanks and blank_means_no) == 1,
     )
 

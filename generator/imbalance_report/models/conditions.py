@@ -14,8 +14,6 @@ BINS = 32
 BLANK, OTHER = BINS - 1, BINS - 2
 # The tails have cuts of their own, as that is where rare cases are.
 QUANTILES = np.unique([*np.arange(1, 20) / 20, 0.003, 0.01, 0.02, 0.035, 0.965, 0.98, 0.99, 0.997])
-# A cut moves by at most this share of the gap to its neighbours, to land on a round number.
-LEEWAY = 0.5
 # A reader takes in this many values in one condition, each of at most that many letters.
 MOST_LABELS, LONGEST_LABEL = 4, 60
 
@@ -101,7 +99,8 @@ def round_cuts(ordered: Array) -> list[float]:
     whole = bool((ordered % 1 == 0).all())
     cuts = set()
     for start, before, after in zip(starts, gaps, gaps[1:], strict=False):
-        reach = int(LEEWAY * min(before, after) / 2)
+        # To land on a round number, a cut may move half way to its neighbours.
+        reach = min(before, after) // 2
         cuts.add(
             _roundest(ordered[start - reach - 1], ordered[start + reach], ordered[start], whole)
         )

@@ -6,9 +6,7 @@ from pydantic import BaseModel
 
 from ..report.text.sentences import Words
 from ..results import Results, Verdict
-
-# Two tables are of one kind if this share of their columns is in both.
-SHARED_COLUMNS = 0.5
+from ..results.history import alike
 
 
 class Subject(BaseModel):
@@ -23,10 +21,10 @@ class Subject(BaseModel):
     folder: str | None
 
     def continues(self, earlier: Self) -> bool:
-        ours, theirs = set(self.columns), set(earlier.columns)
-        alike = len(ours & theirs) >= SHARED_COLUMNS * len(ours | theirs)
         known = self.called == earlier.called or (self.folder and self.folder == earlier.folder)
-        return bool(self.question == earlier.question and alike and known)
+        return bool(
+            self.question == earlier.question and alike(self.columns, earlier.columns) and known
+        )
 
 
 class Listing(BaseModel):
@@ -41,6 +39,8 @@ class Listing(BaseModel):
     headline: str
     figures: list[str]
     warnings: list[str] = []
+    # Of the latest follow-up.
+    standing: str | None = None
     date: str
     table: str | None = None
     subject: Subject | None = None
@@ -61,11 +61,12 @@ class Listing(BaseModel):
             headline=words.headline(),
             figures=[*words.counts_sentences(), *words.money_sentences()],
             warnings=[words.finding(each).title for each in results.serious_warnings],
+            standing=" ".join(words.latest_standing()) or None,
             date=words.dateline(),
             table=data.name,
             subject=Subject(
                 question=[data.target, data.positive_label, *audited],
-                columns=[*data.columns_used, *data.columns_set_aside],
+                columns=data.columns_read,
                 called=results.wording.title or data.name,
                 folder=folder_mark,
             ),

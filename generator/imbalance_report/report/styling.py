@@ -9,7 +9,7 @@ from ..settings import Style, Wording
 def restyle(results: Results, style: Style) -> Results:
     wording = Wording.parse(style.model_dump(include=set(Wording.model_fields)))
     data = results.data
-    wording.check_column_names([data.target, *data.columns_used, *data.columns_set_aside])
+    wording.check_column_names([data.target, *data.columns_read])
     logo = results.logo
     if style.logo:
         picture = b64encode(style.logo.read_bytes()).decode()

@@ -1,5 +1,6 @@
 """The building blocks of results. Aggregates only; rates are fractions."""
 
+import math
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -26,6 +27,11 @@ class Interval(Record):
     value: float
     low: float
     high: float
+
+    def could_equal(self, other: "Interval") -> bool:
+        """Whether chance explains the gap between two independent estimates."""
+        margins = ((each.high - each.low) / 2 for each in (self, other))
+        return abs(self.value - other.value) <= math.hypot(*margins)
 
 
 class Spread(Record):

@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..settings import Wording
 from .decision import Advice, Decision, Prices, Workload
 from .figures import Bin, Comparison, Counts, Interval, Performance, Ranking, Record, Spread, Unit
+from .follow_up import Edition, FollowUp, RunningTotal
 from .migrations import FORMAT_VERSION, migrate
 from .questions import Diagnostics, EventKind, Goal, Offer, Today
 from .simple_rule import SimpleRule
@@ -20,6 +21,7 @@ Rebalancing = Literal["helped", "helped_weaker", "no_gain", "untested"]
 FLAT = 0.15
 # Looking at unusual cases is worth advising if it finds this many, and that many times chance.
 FEW, LIFT = 3, 2.5
+MAIN_COLUMNS = 3
 Band = Literal["balanced", "mild", "imbalanced", "severe"]
 
 
@@ -62,6 +64,11 @@ class Data(Record):
     @property
     def rate(self) -> float:
         return self.positives / self.rows
+
+    @property
+    def columns_read(self) -> list[str]:
+        """All but the target."""
+        return [*self.columns_used, *self.columns_set_aside]
 
 
 class PerformanceByFold(Performance):
@@ -280,6 +287,9 @@ class Results(Record):
     learning: list[LearningPoint]
     findings: list[Finding]
     other_checks: list[Finding]
+    # Both are in the order in which they were added.
+    follow_ups: list[FollowUp] = []
+    editions: list[Edition] = []
     logo: Logo | None = None
 
     @property
@@ -348,6 +358,36 @@ class Results(Record):
         best = self.featured[0].at_own if self.featured else None
         helped = self.rebalancing == "helped" and not self.goal
         return bool(helped and best and blend and best.savings.value > blend.savings.high)
+
+    @property
+    def running_total(self) -> RunningTotal | None:
+        return RunningTotal.of([each for each in self.follow_ups if each.stamp == self.stamp])
+
+    @property
+    def promise_is_broken(self) -> bool:
+        """A shortfall stands until a later file keeps the promise, however many are unclear."""
+        clear = [each.standing for each in self.follow_ups if each.standing != "unclear"]
+        in_total = self.running_total is not None and self.running_total.standing == "short"
+        return clear[-1:] == ["short"] or (in_total and self.follow_ups[-1].standing != "kept")
+
+    @property
+    def edition(self) -> Edition:
+        advice, bill = self.advice, self.advice.bill
+        return Edition(
+            date=self.run.date,
+            table=self.data.name,
+            rows=self.data.rows,
+            rate=self.data.prevalence or self.data.rate,
+            action=advice.action,
+            reason=advice.reason,
+            baseline=self.decision.baseline,
+            savings=bill.savings if bill else None,
+            saved=bill.saved if bill and not self.costs.assumed else None,
+            recall=advice.counts.caught / advice.counts.rare,
+            flagged_share=advice.counts.flagged_share,
+            columns=[driver.column for driver in self.drivers[:MAIN_COLUMNS]],
+            follow_ups=self.follow_ups,
+        )
 
     @property
     def stamp(self) -> str:

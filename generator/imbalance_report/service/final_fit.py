@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
+from ..dataset.dataset import Dataset
+from ..dataset.learned_rows import LearnedRows
 from ..dataset.new_rows import NewRowReader
 from ..errors import InputError
 from ..evaluation.analysis import Analysis
+from ..evaluation.promise import Promise
 from ..models.encoding import Matrix
 from ..models.ensemble import Ensemble
 from ..models.failures import NotRunError
@@ -41,10 +45,32 @@ def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None)
         assert isinstance(lines, LineScorer) and isinstance(policy_of_lines, Matched)
         reader = NewRowReader.like(dataset, reading, only=lines.columns)
         simple = Rule(reader, lines, None, policy_of_lines, success_rate)
-    rule = Rule(NewRowReader.like(dataset, reading), model, scorer, policy, success_rate)
+    reader = NewRowReader.like(dataset, reading)
+    # Of several vendors, only the best is in service.
+    audited = [each.vendor.type for each in contest.contenders.vendors[:1]]
+    rule = Rule(replace(reader, audited=audited), model, scorer, policy, success_rate)
     return SavedModel(
-        stamp=results.stamp, fingerprint=analysis.fingerprint, rule=rule, simple_rule=simple
+        stamp=results.stamp,
+        fingerprint=analysis.fingerprint,
+        rule=rule,
+        simple_rule=simple,
+        promise=Promise.of(contest),
+        meanings=dataset.meanings,
+        learned_rows=_learned_rows(dataset, rule.reader),
     )
+
+
+def _learned_rows(dataset: Dataset, reader: NewRowReader) -> list[LearnedRows]:
+    """By all that tells rows apart, and by the columns that any file for this rule must have."""
+    needed = [each.name for each in (*reader.layout.types, *reader.others)]
+    needed += [each.column for each in reader.audited]
+    time = [dataset.roles.time] if dataset.roles.time else []
+    # A blank cost was filled in, and so no longer looks as it did in the file.
+    choices = dict.fromkeys(
+        tuple(name for name in dict.fromkeys(names) if not dataset.costs.blanks.get(name))
+        for names in ([*needed, *dataset.roles.used, *reader.ids, *time], needed)
+    )
+    return [LearnedRows.of(dataset.columns, names) for names in choices if names]
 
 
 def _reused(analysis: Analysis, earlier: Path | None) -> Ensemble | None:

@@ -8,7 +8,10 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+from ..dataset.learned_rows import LearnedRows
+from ..dataset.outcome import Meanings
 from ..errors import InputError
+from ..evaluation.promise import Promise
 from ..models.ensemble import Ensemble
 from ..models.scorers import Blend
 from ..resources import MODEL
@@ -31,6 +34,10 @@ class SavedModel(BaseModel):
     fingerprint: str | None
     rule: Rule
     simple_rule: Rule | None
+    # For follow-ups. The first of the digests whose columns a file has is used.
+    promise: Promise | None
+    meanings: Meanings
+    learned_rows: list[LearnedRows]
 
     @property
     def ensemble(self) -> Ensemble | None:

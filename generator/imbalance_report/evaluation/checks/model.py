@@ -92,7 +92,8 @@ def costs(subject: Subject) -> Iterator[Finding]:
     if _prices_a_few_rows(results):
         yield found("amounts_pooled", "warning")
     alone, share = decision.costs_alone, MUCH_OF_THE_SAVING * decision.savings.value
-    if alone and advice.follows_decision and alone.value >= share > 0:
+    modelled = advice.follows_decision or advice.action == "use_simple_rule"
+    if alone and modelled and alone.value >= share > 0:
         severity: Severity = "warning" if decision.beats_costs_alone else "serious"
         yield found("costs_do_the_work", severity, savings=alone.value)
     if results.data.prevalence:

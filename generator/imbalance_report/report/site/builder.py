@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...resources import BASE_CONFIG, SITE_EXTRAS
 from ..text.markup import printable
 from ..text.sentences import Words
-from .pages import PAGES
+from .pages import pages_of
 
 
 def write_config(folder: Path, words: Words, logo: str | None) -> None:
@@ -22,7 +22,8 @@ def write_config(folder: Path, words: Words, logo: str | None) -> None:
     # The theme prints these as they are.
     config["site_name"] = html.escape(printable(words.title))
     config["nav"] = [
-        {html.escape(_(title), quote=False): f"{name}.md"} for name, title in PAGES.items()
+        {html.escape(_(title), quote=False): f"{name}.md"}
+        for name, title in pages_of(words.results).items()
     ]
     theme = config["theme"]
     if files("material").joinpath(f"templates/partials/languages/{words.code}.html").is_file():

@@ -66,6 +66,8 @@ def tables(results: Results) -> dict[str, str]:
             dict(period) | {"start": _dated(period.start, unit), "end": _dated(period.end, unit)}
             for period in (timeline.periods if timeline else [])
         ],
+        "follow-ups": results.follow_ups,
+        "editions": results.editions,
         "simple-rule": [results.simple_rule] if results.simple_rule else [],
         "offers": results.offers,
         "today": [results.today] if results.today else [],

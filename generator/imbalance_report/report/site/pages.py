@@ -13,7 +13,7 @@ from markupsafe import Markup
 from ...errors import InputError, nearest
 from ...resources import ASSETS, TEMPLATES
 from ...results import ENOUGH_CASES, Results
-from ..text import vocabulary
+from ..text import follow_ups, vocabulary
 from ..text.language import N_, Language
 from ..text.markup import escape
 from ..text.scale import Icons, out_of
@@ -25,11 +25,17 @@ PAGES = {
     "line": N_("Where to draw the line"),
     "drivers": N_("What drives it"),
     "trust": N_("Can we trust it?"),
+    "follow-up": N_("Did it come true?"),
     "data": N_("The data"),
     "trap": N_("The accuracy trap"),
     "tried": N_("What we tried"),
     "analysts": N_("For analysts"),
 }
+
+
+def pages_of(results: Results) -> dict[str, str]:
+    has_history = bool(results.follow_ups or results.editions)
+    return {name: title for name, title in PAGES.items() if has_history or name != "follow-up"}
 
 
 @dataclass(frozen=True)
@@ -112,13 +118,14 @@ def render_pages(results: Results, overrides: Path | None, only: str | None = No
         "terms": vocabulary.TERMS,
         "tables": list(tables),
         "rule_code": rule_code,
+        "history": follow_ups,
         "command": downloads.command(results),
     }
     jinja.globals |= shared
     with chart_style(), _blaming(overrides):
         markdown = {
             name: jinja.get_template(f"{name}.md.j2").render()
-            for name in ([only] if only else PAGES)
+            for name in ([only] if only else pages_of(results))
         }
     return Pages(words, markdown, charts.drawn, tables)
 

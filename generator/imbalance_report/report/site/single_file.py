@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from ...resources import ASSETS
 from ...results import Results
-from .pages import PAGES, Pages, environment, render_pages, stylesheet
+from .pages import Pages, environment, pages_of, render_pages, stylesheet
 
 EXTENSIONS = ["attr_list", "md_in_html", "tables"]
 
@@ -40,7 +40,7 @@ def single_file(results: Results, pages: Pages, overrides: Path | None) -> str:
         .get_template("report.html.j2")
         .render(
             sections=sections,
-            titles=PAGES,
+            titles=pages_of(results),
             logo=logo,
             stylesheet=stylesheet(results.wording.colour, standalone=True),
             script=Markup((ASSETS / "explorer.js").read_text(encoding="utf-8")),

@@ -7,13 +7,14 @@ from ...results import (
     Counts,
     Driver,
     Finding,
+    FollowUp,
     Performance,
     RuleLine,
     Segment,
     SegmentMetrics,
     Terms,
 )
-from . import goals, rivals, rules, simple_rule
+from . import follow_ups, goals, rivals, rules, simple_rule
 from .findings import COUNTED, FINDINGS, RATES
 from .summary import Summary
 from .working import Step, working
@@ -45,6 +46,9 @@ class Words(Summary):
 
     def rule_against_the_model(self) -> list[str]:
         return simple_rule.against_the_model(self)
+
+    def follow_up_story(self, follow_up: FollowUp) -> follow_ups.Story:
+        return follow_ups.story(self, follow_up)
 
     def line_name(self) -> str:
         _ = self.gettext

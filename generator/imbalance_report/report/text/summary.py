@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date
 
 from ...results import ENOUGH_CASES, Bill, Interval
-from . import goals, rivals, rules, vocabulary
+from . import follow_ups, goals, rivals, rules, vocabulary
 from .headline import headline
 from .language import MINUS
 from .scale import part_of
@@ -14,23 +14,28 @@ from .working import working
 
 # Catching the costly cases is worth a sentence when it adds this much to the share caught.
 COSTLY = 0.03
-NAMED_DRIVERS = 3
 
 
 class Summary(Voice):
     @property
-    def _key(self) -> str:
-        """The reason where it changes the message, and otherwise the action."""
-        advice = self.results.advice
-        if advice.reason == "move_cutoff" and len(self.results.vendors) > 1:
-            return advice.action
-        return advice.reason if advice.reason in vocabulary.BADGES else advice.action
+    def _badge(self) -> tuple[str, str]:
+        """By the reason where it changes the message, and otherwise by the action."""
+        advice, badges = self.results.advice, vocabulary.BADGES
+        if self.results.promise_is_broken:
+            return vocabulary.BROKEN_PROMISE
+        among_several = advice.reason == "move_cutoff" and len(self.results.vendors) > 1
+        return badges[
+            advice.reason if advice.reason in badges and not among_several else advice.action
+        ]
 
     def badge(self) -> str:
-        return self.gettext(vocabulary.BADGES[self._key][0])
+        return self.gettext(self._badge[0])
 
     def tone(self) -> str:
-        return vocabulary.BADGES[self._key][1]
+        return self._badge[1]
+
+    def latest_standing(self) -> list[str]:
+        return follow_ups.latest_standing(self)
 
     def dateline(self) -> str:
         day = self.day(date.fromisoformat(self.results.run.date), "long")
@@ -260,7 +265,7 @@ class Summary(Voice):
                 "We cannot see what the audited model leans on. Is all of it known before the decision?"
             )
         elif not advice.too_early:
-            names = [driver.column for driver in results.drivers[:NAMED_DRIVERS]]
+            names = results.edition.columns
         else:
             return ""
         if not names:
@@ -311,6 +316,8 @@ class Summary(Voice):
         _, results, advice = self.gettext, self.results, self.results.advice
         follow = rules.rule(self, advice.terms)
         confirm = _("Confirm the costs, start small, and compare what you catch with this page.")
+        if results.promise_is_broken:
+            return [follow_ups.next_step(self), " ".join([_("Until then:"), follow])]
         if results.goal_only:
             confirm = _("Start small, and compare what you catch with this page.")
         if advice.action == "goal_out_of_reach":

@@ -26,6 +26,13 @@ BADGES = {
     "too_few_common_rows": (N_("Sample too small"), "too_few_cases"),
     "collect_more": (N_("Too few cases"), "too_few_cases"),
 }
+BROKEN_PROMISE = N_("Promise not kept"), "uncertain"
+PROMISES = {
+    "kept": N_("the promise was kept."),
+    "short": N_("the promise was not kept."),
+    "unclear": N_("too early to tell."),
+}
+STANDING_BADGES = {"kept": N_("Kept"), "short": N_("Fell short"), "unclear": N_("Unclear")}
 BASELINE_RULES = {
     "nobody": N_("For now, flag nothing."),
     "everybody": N_("For now, act on every case."),
@@ -108,6 +115,7 @@ RANKS = {
 SET_ASIDE = {
     "no_outcome": N_("No outcome recorded"),
     "too_recent": N_("Too recent for the outcome to be known"),
+    "learned_from": N_("The model learned from it"),
     "nested": N_("Holds lists or records"),
     "no_score": N_("No score to audit"),
     "short": N_("Too few fields to tell which is which"),
