@@ -338,6 +338,7 @@ class FollowUpSettings(Reading):
     reviewed: Text | None = option("A yes/no column: only these rows' outcomes are known.")
     unknown: Names = option("A further label that means 'not known'. Repeatable.", ())
     prevalence: Goal | None = option("The real rate, when this file is a sample: 0.17%.")
+    blank_means_no: bool = option("Take a blank outcome as 'no'.", False)
     not_acted: bool = option("Acting has not changed these outcomes.", False)
     templates: Existing | None = option("A folder of templates that replace those of their name.")
 

@@ -6,7 +6,7 @@ import pytest
 
 import imbalance_report
 from imbalance_report import InputError
-from support import COSTS, analysed, audited, pages, run, table, true_risk
+from support import COSTS, analysed, audited, dataset, pages, run, table, true_risk
 
 BASE = table(6000)
 RISK, RARE = true_risk(BASE), BASE.y == 1
@@ -125,6 +125,10 @@ def test_a_fee_is_paid_for_every_case_and_can_turn_the_ranking():
     assert dear.as_used.cost == pytest.approx(cost(RISK >= 0.5) / 6000 + 2)
     assert report.results.advice.bill.gain == pytest.approx(cheap.worth.value - 0.25)
     assert report.classifier.predict(pd.DataFrame({"cheap": [-3, 4]})).tolist() == [0, 1]
+
+
+def test_a_dropped_score_is_no_group():
+    assert dataset(BASE.assign(s=RISK.round(3)), drop="s").roles.group is None
 
 
 def test_a_fee_above_the_worth_is_not_paid():

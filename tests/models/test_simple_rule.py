@@ -57,7 +57,9 @@ def built(request, tmp_path_factory):
     out = tmp_path_factory.mktemp("rule")
     report = imbalance_report.build(request.param()[0], "y", out=out, jobs=1, **COSTS)
     new, risky = request.param(400, seed=1)
-    new[KIND] = new[KIND].mask(new.index % 7 == 0, " " + new[KIND].str.replace("Ltd", "LTD"))
+    new[KIND] = new[KIND].mask(
+        new.index % 7 == 0, " " + new[KIND].str.replace(' "Ltd', '  "LTD') + "\u00a0"
+    )
     flags = report.score(new, simple=True).flag.sort_index()
     return out, report, new.drop(columns="y"), risky, flags
 
@@ -78,7 +80,7 @@ def test_it_finds_a_planted_rule_and_advises_it(built):
 def test_the_sql_flags_the_same_rows(built, as_text):
     out, _, new, _, flags = built
     database = sqlite3.connect(":memory:")
-    (new.astype(str).fillna("N/A") if as_text else new).to_sql("cases", database, index=False)
+    (new.astype(str).fillna("unknown") if as_text else new).to_sql("cases", database, index=False)
     found = pd.read_sql((out / "simple-rule.sql").read_text(encoding="utf-8"), database)
     database.close()
     assert list(found) == [*new, "flag"]

@@ -14,7 +14,7 @@ from imbalance_report.results import Measure
 from imbalance_report.results.history import with_follow_up
 from imbalance_report.service.follow_up import follow_up
 from imbalance_report.settings import FollowUpSettings
-from support import COSTS, STORED, contents, mixed, pages, run, table, true_risk, wide
+from support import COSTS, STORED, contents, days, mixed, pages, run, table, true_risk, wide
 
 FIRST, LATER = wide(8000), wide(5000, seed=1)
 CHANGED = {
@@ -156,7 +156,7 @@ def test_successful_action_is_not_taken_for_a_broken_promise():
     averted = (report.classifier.predict(LATER) == 1) & (LATER.index % 5 < 3)
     after = LATER.assign(y=LATER.y.mask(averted, 0))
     found = followed(report, after)
-    assert (found.standing, found.doubts) == ("unclear", ["acted"])
+    assert (found.standing, found.doubts) == ("unclear", ["acting", "acted"])
     assert "what would have happened without it" in page(report, found)["follow-up"]
     assert followed(report, after, not_acted=True).standing == "short"
 
@@ -169,6 +169,15 @@ def test_rows_that_it_learned_from_are_set_aside(report, tmp_path):
     assert found.delivered == followed(report, LATER).delivered
     with pytest.raises(InputError, match="learned from 500 rows"):
         followed(report, FIRST[:500])
+
+
+def test_a_table_saved_without_seconds_is_still_known_and_without_hours_is_refused():
+    frame = table().assign(at=days(2000) + pd.to_timedelta(np.arange(2000) * 7919 % 86_000, "s"))
+    report = imbalance_report.analyse(frame, "y", jobs=1, **COSTS)
+    with pytest.raises(InputError, match="learned from 2,000 rows"):
+        followed(report, frame.assign(at=frame["at"].dt.strftime("%d/%m/%Y %H:%M")))
+    with pytest.raises(InputError, match="only dates"):
+        report.score(frame.assign(at=frame["at"].dt.date))
 
 
 def test_rows_that_are_alike_by_chance_are_not_set_aside():

@@ -228,13 +228,15 @@ def show_follow_up(added: FollowUp, results: Results, out: Path) -> None:
         say("The promise was made of the simple rule, so that is the rule that was run.")
     told = words.follow_up_story(added)
     say(f"\n{told.headline}")
-    for sentence in (*told.known, *told.causes, told.step):
+    for sentence in (*told.known, *told.causes, words.step_after_follow_ups()):
         say(f"  {sentence}")
     if added.step == "move_line":
         rate = f"{added.rate(added.delivered) * 100:.2g}%"
         say(f"  To move it, build again with --prevalence {rate}, or on the newer rows.")
     if "acted" in added.doubts:
         say("  If acting has not changed these outcomes, add --not-acted.")
+    if added.known == "some" and not added.cleared:
+        say("  If a blank means that it did not happen, add --blank-means-no.")
     if "unreviewed" in added.doubts:
         say("  To say whose outcomes are known, add --reviewed COLUMN.")
     say(f"\nReport: {out / 'site' / 'follow-up.html'}")

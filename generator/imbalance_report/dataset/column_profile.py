@@ -10,6 +10,7 @@ from scipy.special import bdtrc
 from ..arrays import Array
 from ..errors import InputError
 from ..tables.columns import Column
+from .features import DAY
 
 # Fewer new rows can drift by chance.
 FEWEST_ROWS = 10
@@ -40,6 +41,8 @@ class ColumnProfile:
     usual: Array | None = None
     # Quantiles of the sizes of the values but zero, which is zero in any unit.
     sizes: Array | None = None
+    # Whether a date nearly always has a time of day.
+    has_hours: bool = False
 
     @classmethod
     def of(cls, column: Column) -> Self:
@@ -59,7 +62,10 @@ class ColumnProfile:
         if column.type.kind == "number" and values.any():
             exact = np.quantile(abs(values[values != 0]), QUANTILES)
             sizes = np.array([float(f"{size:.2g}") for size in exact])
-        profile = cls(blank, edges, np.empty(0), usual, sizes)
+        has_hours = bool(
+            column.type.kind == "date" and (values % DAY > 0).sum() > 0.9 * len(values)
+        )
+        profile = cls(blank, edges, np.empty(0), usual, sizes, has_hours)
         return replace(profile, shares=profile.shares_of(sample))
 
     def bins(self, column: Column) -> Array:
@@ -90,6 +96,15 @@ class ColumnProfile:
             return True
         return timeless and self.shift(column) > SHIFTED
 
+    def check_hours(self, column: Column, file: str) -> None:
+        """For a time whose hour the model reads, and would take for midnight."""
+        values = column.values[~np.isnan(column.values)]
+        if self.has_hours and len(values) > 1 and not (values % DAY).any():
+            raise InputError(
+                f"Column {column.type.name!r} had the time of day in training, which the model "
+                f"uses, and has only dates in {file}. Export it with the time."
+            )
+
     def check_unit(self, column: Column, file: str) -> None:
         sizes = np.sort(abs(column.values[np.nan_to_num(column.values) != 0]))
         if self.sizes is None or not len(sizes):
@@ -107,6 +122,6 @@ class ColumnProfile:
         )
         if chances.min() < BY_CHANCE:
             raise InputError(
-                f"Column {column.type.name!r} is typically {usual:.3g} in training but "
-                f"{typical:.3g} in {file}. Use the same unit, or build without it, with --drop."
+                f"Column {column.type.name!r} is typically {usual:,.6g} in training but "
+                f"{typical:,.6g} in {file}. Use the same unit, or build without it, with --drop."
             )

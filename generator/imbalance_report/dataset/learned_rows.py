@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..tables.columns import Column, ColumnType
+from .features import DAY
 
 # Where fewer training rows than this have a twin, any match is taken for the same case.
 HARDLY_ANY = 0.02
@@ -55,7 +56,8 @@ def _digests(columns: list[Column]) -> Array:
             hashed = pd.util.hash_array(np.append(labels.to_numpy(object), ""), categorize=False)
             cells = hashed[np.nan_to_num(values, nan=-1).astype(int)]
         else:
-            # Another export may keep fewer decimals.
+            # Another export may keep fewer decimals, and no seconds.
+            values = values // DAY if column.type.kind == "date" else values
             with np.errstate(over="ignore"):
                 kept = np.where(values % 1 == 0, values, values.astype(np.float32))
             cells = (np.nan_to_num(kept, nan=-np.inf) + 0.0).view(np.uint64)

@@ -99,6 +99,8 @@ class NewRowReader:
         profiles = {name: each for name, each in self.profiles.items() if name in columns}
         for name, profile in profiles.items():
             profile.check_unit(columns[name], file)
+            if name == self.layout.time:
+                profile.check_hours(columns[name], file)
         return [
             n
             for n, each in profiles.items()

@@ -11,7 +11,7 @@ from ..tables.names import says_id
 from .copies import find_copies, first_of_each, join
 from .groups import repeated_ids
 from .leaks import LeakTest
-from .personal import FEWEST_PEOPLE
+from .personal import FEWEST_PEOPLE, sampled_labels
 from .row_ids import is_whole, uselessness
 from .text import messages
 from .text_leaks import states_outcome
@@ -85,6 +85,7 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
         for name, column in columns.items()
         if aside.get(name, "dropped") in ("dropped", "identifier")
         and name not in texts
+        and not _holds_fractions(column)
         and (not useless[name] or column.levels < UNREPEATED * (column.codes >= 0).sum())
         and not (name == given.time or (given.find_time and counts_periods(column)))
     }
@@ -150,6 +151,11 @@ def assign_roles(columns: dict[str, Column], rare: Array, given: GivenRoles) -> 
         groups=groups,
         leak_test=test,
     )
+
+
+def _holds_fractions(column: Column) -> bool:
+    """A dropped column is left as text, in which a score would pass for a code."""
+    return bool(sampled_labels(column).str.fullmatch(r"[-+]?\d*[.,]\d+").mean() > 0.5)
 
 
 def _late_dates(columns: dict[str, Column], time: Column, test: LeakTest) -> Iterator[str]:

@@ -95,15 +95,20 @@ class Delivery:
         )
 
     @cached_property
+    def changed_columns(self) -> list[Shift]:
+        """Fewer rare rows alone would move the columns by as much as the rate."""
+        before, after = (e.cases[1] / e.cases.sum() for e in (self.promised, self.delivered))
+        explained = abs(after - before) if self.known == "all" else 0
+        return [shift for shift in self.shifts if shift.moved > MOVED + explained]
+
+    @cached_property
     def causes(self) -> list[Cause]:
         """From promised to delivered in three steps: other cases, another rate, and the rest."""
         short = [name for name, each in self.measures.items() if each.standing == "short"]
         if not short:
             return []
         promised, delivered = self.promised, self.delivered
-        rates = [each.cases[1] / each.cases.sum() for each in (promised, delivered)]
-        # Fewer rare rows alone would move the columns by as much as the rate.
-        changed = any(shift.moved > MOVED + abs(rates[1] - rates[0]) for shift in self.shifts)
+        changed = bool(self.changed_columns)
         expected = (
             self._by_row(self.risks).summed().sized(delivered.cases.sum()) if changed else promised
         )
@@ -140,7 +145,12 @@ class Delivery:
             return False
         averted = min(real.sum() * works / (1 - works) / fine.sum(), 1)
         before = replace(self, outcomes=np.where(fine, averted, self.outcomes))
-        return standing_of(before.measures) != "short"
+        # The few cases that were left stand for all, and so does their luck.
+        widened = {
+            name: each.model_copy(update={"file_error": each.file_error / (1 - works)})
+            for name, each in before.measures.items()
+        }
+        return standing_of(widened) != "short"
 
     def figures(self) -> dict[str, Any]:
         """Those of a `FollowUp`."""
@@ -165,7 +175,7 @@ class Delivery:
             "promised": totals(self.promised),
             "delivered": totals(self.delivered),
             "measures": self.measures,
-            "shifts": self.shifts,
+            "shifts": self.changed_columns,
         }
 
 

@@ -114,9 +114,9 @@ class FollowUp(Record):
     # The main one first.
     causes: list[Cause]
     shifts: list[Shift]
-    # `unreviewed`: rows marked as fine were taken as not known. `acted`: the shortfall is what
-    # acting would do to the outcomes. `pooled`: the money is approximate.
-    doubts: list[Literal["unreviewed", "acted", "pooled"]]
+    # `unreviewed`: rows marked as fine were taken as not known. `acting`: it can change outcomes,
+    # and `acted`: that would explain the shortfall. `pooled`: the money is approximate.
+    doubts: list[Literal["unreviewed", "acting", "acted", "pooled"]]
 
     @property
     def estimated(self) -> tuple[str, ...]:

@@ -39,5 +39,5 @@ def with_history(results: Results, earlier: Results | None) -> Results:
 
 def with_follow_up(results: Results, new: FollowUp) -> Results:
     """One of the same name gives up its place."""
-    by_name = {each.name: each for each in (*results.follow_ups, new)}
+    by_name = {each.name.casefold(): each for each in (*results.follow_ups, new)}
     return results.model_copy(update={"follow_ups": list(by_name.values())})

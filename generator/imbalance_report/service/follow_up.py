@@ -1,6 +1,6 @@
 """The saved rule, unchanged, on later or outside cases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -31,7 +31,7 @@ from .saved_model import SavedModel
 EXPECTED_UNSEEN = 7
 # Outcomes are missing whatever the flag if their shares among flagged and other rows are this near.
 UNRELATED = 0.1
-MOST_SHIFTS, LEAST_SHIFT = 5, 0.05
+MOST_SHIFTS = 5
 
 
 def follow_up(
@@ -44,15 +44,17 @@ def follow_up(
         )
     name, digest = _name(source, settings), fingerprint(source)
     for each in results.follow_ups:
-        if each.sha256 == digest and each.name != name:
+        if each.sha256 == digest and each.name.casefold() != name.casefold():
             raise InputError(
                 f"This file is already there as {each.name!r}. To replace that, give it as --name."
             )
     file = _LaterFile.read(saved, promise, results, source, settings)
     delivery, doubts = file.deliver()
     standing, causes = standing_of(delivery.measures), delivery.causes
-    if standing == "short" and not settings.not_acted and delivery.could_be_the_acting():
-        standing, causes, doubts = "unclear", [], [*doubts, "acted"]
+    if results.costs.success_rate < 1 and not settings.not_acted:
+        doubts.append("acting")
+        if standing == "short" and delivery.could_be_the_acting():
+            standing, causes, doubts = "unclear", [], [*doubts, "acted"]
     step = "rebuild" if standing == "short" else "carry_on"
     has_a_line = not promise.simple and saved.rule.scorer is None
     if [each.code for each in causes if (each.saved or -1) < 0] == ["rate"] and has_a_line:
@@ -228,7 +230,6 @@ class _LaterFile:
             if column and name in importance and reader.is_timeless(column):
                 moved = profile.shift(measured(column, reader.layout))
                 shifts.append(Shift(column=name, moved=moved, weighted=moved * importance[name]))
-        shifts = [each for each in shifts if each.moved >= LEAST_SHIFT]
         return sorted(shifts, key=lambda each: -each.weighted)[:MOST_SHIFTS]
 
 
@@ -236,6 +237,8 @@ def _outcomes(table: Table, meanings: Meanings, settings: FollowUpSettings) -> A
     """NaN where they are not known, as all are in a file without the column."""
     if not (name := table.find(meanings.column)):
         return np.full(len(table.frame), np.nan)
+    if settings.blank_means_no:
+        meanings = replace(meanings, of_label=dict.fromkeys(NO_VALUE, 0.0) | meanings.of_label)
     outcomes = meanings.read(table.frame[name], settings.unknown, table.name)
     if not settings.reviewed:
         return outcomes

@@ -96,7 +96,7 @@ def _worded(source: Source, rule: Rule, cases: Cases, rows: Array, words: Reason
     values = measure(cases.columns, name, source.unit, layout.time)[rows]
     if name in layout.texts:
         return np.where(np.isnan(values), words.blank(name), words.wording(name)).astype(object)
-    if learned.kind == "number":
+    if learned.kind == "number" and name not in rule.reader.costs.columns:
         values = _rounded(values)
     distinct, places = np.unique(
         values // DAY * DAY if source.unit == "date" else values, return_inverse=True

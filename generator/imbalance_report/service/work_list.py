@@ -104,8 +104,8 @@ class _Piece:
 def work_list(
     rule: Rule, results: Results, source: Source, top: int | None, show: Sequence[str]
 ) -> Iterator[WorkList]:
-    if top is not None and top < 1:
-        raise InputError(f"--top: give how many rows to list, such as 40, and not {top}.")
+    if top is not None and not (isinstance(top, int | np.integer) and top > 0):
+        raise InputError(f"--top: give how many rows to list, such as 40, and not {top!r}.")
     score = partial(_score, rule, ReasonWords(results), show)
     notes, numbers, samples = Notes(), [], []
     pieces: list[Callable[[], pyarrow.Table]] = []

@@ -4,8 +4,7 @@ import re
 
 from ...results import Condition, RuleColumn, SimpleRule
 
-# As text in a column of numbers, SQLite would take these for 0.
-NO_NUMBER = "'', '?', '-', '--', '.', 'na', 'n/a', 'n.a.', '#n/a', 'nan', 'null', 'none'"
+NO_BREAK_SPACE = "\u00a0"
 
 
 def _spellings(test: Condition, column: RuleColumn) -> list[str]:
@@ -40,16 +39,18 @@ def sql(rule: SimpleRule) -> str:
 def _sql_test(test: Condition, column: RuleColumn) -> str:
     # With the table's name before it, SQLite cannot take a misspelt column for a string.
     cell = 'cases."' + column.name.replace('"', '""') + '"'
-    text = f"LOWER(TRIM(COALESCE(CAST({cell} AS TEXT), '')))"
-    if test.labels:
-        quoted = ("'" + label.replace("'", "''") + "'" for label in _spellings(test, column))
-        listed = ", ".join(f"LOWER({label})" for label in quoted)
-        return f"{text} {'IN' if test.test == 'one_of' else 'NOT IN'} ({listed})"
-    blanks = NO_NUMBER if column.numeric else "''"
-    if test.number is None:
-        return f"{text} {'IN' if test.test == 'blank' else 'NOT IN'} ({blanks})"
-    number = f"CASE WHEN {text} NOT IN ({blanks}) THEN CAST({cell} AS DOUBLE PRECISION) END"
-    return f"{number} {'>=' if test.test == 'at_least' else '<'} {_number(test)}"
+    text = f"COALESCE(CAST({cell} AS TEXT), '')"
+    if column.numeric:
+        # SQLite would take a word such as N/A for 0.
+        is_number = f"SUBSTR(LTRIM({text}, ' +-.'), 1, 1) BETWEEN '0' AND '9'"
+        if test.number is None:
+            return f"NOT {is_number}" if test.test == "blank" else is_number
+        number = f"CASE WHEN {is_number} THEN CAST({cell} AS DOUBLE PRECISION) END"
+        return f"{number} {'>=' if test.test == 'at_least' else '<'} {_number(test)}"
+    text = f"LOWER(TRIM(REPLACE(REPLACE({text}, '{NO_BREAK_SPACE}', ' '), '  ', ' ')))"
+    quoted = ["'" + label.replace("'", "''") + "'" for label in _spellings(test, column)]
+    listed = ", ".join(f"LOWER({label})" for label in quoted) or "''"
+    return f"{text} {'IN' if test.test in ('one_of', 'blank') else 'NOT IN'} ({listed})"
 
 
 def letters(position: int) -> str:
@@ -71,9 +72,10 @@ def formula(rule: SimpleRule) -> str:
 
 def _cell_test(test: Condition, column: RuleColumn) -> str:
     cell = f"{letters(column.position)}2"
+    text = f'TRIM(SUBSTITUTE({cell},"{NO_BREAK_SPACE}"," "))'
     if test.labels:
         quoted = ('"' + label.replace('"', '""') + '"' for label in _spellings(test, column))
-        matches = ",".join(f"EXACT(LOWER(TRIM({cell})),LOWER({label}))" for label in quoted)
+        matches = ",".join(f"EXACT(LOWER({text}),LOWER({label}))" for label in quoted)
         return f"OR({matches})" if test.test == "one_of" else f"NOT(OR({matches}))"
     # A number that the sheet holds as text still counts, and an error value is a blank.
     number = f"VALUE(TRIM({cell}))"
@@ -83,6 +85,6 @@ def _cell_test(test: Condition, column: RuleColumn) -> str:
     blank = (
         f'IFERROR(IF(TRIM({cell})="",TRUE,ISERROR({number})),TRUE)'
         if column.numeric
-        else f'TRIM({cell})=""'
+        else f'{text}=""'
     )
     return blank if test.test == "blank" else f"NOT({blank})"

@@ -13,7 +13,6 @@ class Story(NamedTuple):
     # What can be known from the file, and how far to trust it.
     known: list[str]
     causes: list[str]
-    step: str
 
 
 def story(voice: Voice, each: FollowUp) -> Story:
@@ -25,7 +24,7 @@ def story(voice: Voice, each: FollowUp) -> Story:
                 columns=_shifted(voice, each),
             )
         )
-    return Story(headline(voice, each), _known(voice, each), causes, _step(voice, each))
+    return Story(headline(voice, each), _known(voice, each), causes)
 
 
 def headline(voice: Voice, each: FollowUp) -> str:
@@ -119,7 +118,7 @@ def _known(voice: Voice, each: FollowUp) -> list[str]:
         told.append(
             _("The shortfall is about what successful action would do to the recorded outcomes.")
         )
-    if voice.results.costs.success_rate < 1:
+    if "acting" in each.doubts:
         told.append(
             _(
                 "Acting changes the outcome. So the file must hold what would have happened without it: cases that nobody acted on, or what a review found before anyone acted."
@@ -174,7 +173,7 @@ def _step(voice: Voice, each: FollowUp) -> str:
         return _("Rebuild: ask the analyst for a new report on the newer cases.")
     if each.standing == "kept":
         return _("Carry on.")
-    return _("Carry on, and follow up again once more outcomes are known.")
+    return _("Carry on, and follow up again with more outcomes.")
 
 
 def next_step(voice: Voice) -> str:
@@ -197,7 +196,14 @@ def latest_standing(voice: Voice) -> list[str]:
     if latest.stamp != results.stamp:
         told.append(_("That was under earlier costs or settings."))
     if results.promise_is_broken and latest.standing != "short":
-        told.append(_("Taken with the earlier files, the promise is not being kept."))
+        short = [each.name for each in results.follow_ups if each.standing == "short"]
+        told.append(
+            _("The earlier shortfall ({name}) still stands.", name=short[-1])
+            if short
+            else _("Taken with the earlier files, the promise is not being kept.")
+        )
+    if results.advice.reason == "own_model_better":
+        told.append(_("That is the audited model, which is the one in service."))
     return told
 
 
@@ -214,6 +220,8 @@ def rows(voice: Voice, each: FollowUp | RunningTotal) -> list[tuple[str, str, st
 
     def shown(side: Yield, name: str) -> str:
         value = getattr(side, name)
+        if name in ("caught", "missed", "false_alarms") and value < 1:
+            return voice.figure(value, 1)
         return (
             voice.amount(value, 2)
             if name == "saved"

@@ -50,6 +50,9 @@ class Words(Summary):
     def follow_up_story(self, follow_up: FollowUp) -> follow_ups.Story:
         return follow_ups.story(self, follow_up)
 
+    def step_after_follow_ups(self) -> str:
+        return follow_ups.next_step(self)
+
     def line_name(self) -> str:
         _ = self.gettext
         return _("Line set by the goal") if self.results.goal else _("Line set by the costs")
