@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,15 @@ from sklearn.linear_model import LogisticRegression
 import imbalance_report
 from imbalance_report import InputError
 from imbalance_report.models.base_models import BaseModels
-from imbalance_report.models.estimators import DESIGNS, single_threaded
+from imbalance_report.models.estimators import COMPARED, DESIGNS, single_threaded
 from imbalance_report.models.export import export
+from imbalance_report.models.samplers import STRATEGIES
+from imbalance_report.service.final_fit import _fitted
+from imbalance_report.settings import Settings
+from imbalance_report.validation import fits
+from imbalance_report.validation.experiment import Experiment, OwnEstimators
+from imbalance_report.validation.predictions import Key
+from imbalance_report.validation.splits import Split
 from support import COSTS, STORED, dataset, mixed, run, table, true_risk
 
 MODEL = "model.json.gz"
@@ -56,8 +64,21 @@ def test_plain_arrays_predict_what_scikit_learn_does_and_contributions_add_up(se
         assert np.ptp(left) < 1e-3
 
 
+@pytest.mark.parametrize("strategy", ["none", *STRATEGIES])
+@pytest.mark.parametrize("model", COMPARED)
+def test_any_candidate_can_take_the_blends_place(model, strategy):
+    data, rows = dataset(mixed(900).drop(columns=["note", "day"])), np.arange(900)
+    experiment = Experiment.design(data, Settings.parse({"target": "y"}), OwnEstimators())
+    fit = fits.untreated if strategy == "none" else partial(fits.treated, strategy)
+    with single_threaded():
+        key, graded = Key("candidate", model, strategy), fit(experiment, Split(rows, rows, 1, 1.0))
+    saved = _fitted(experiment, {model: 1}, key).predict(data.cases)
+    assert saved[model] == pytest.approx(graded[key], abs=2e-6)
+
+
 def test_each_column_of_a_design_moves_only_with_its_sources():
-    data = dataset(mixed().drop(columns=["note", "day"]).assign(c=lambda t: t.b * (1 + t.a / 9)))
+    frame = mixed().drop(columns=["note", "day"]).assign(c=lambda t: t.b * (1 + t.a / 9))
+    data = dataset(frame)
     engineer = BaseModels(0, {}, []).fit(data.features, data.rare, np.arange(2000), 1).engineer
     before, count = engineer.transform(data.features), data.features.numbers.shape[1]
     for feature in range(count + data.features.codes.shape[1]):
@@ -103,7 +124,7 @@ def _texts(stored):
     if isinstance(stored, dict | list):
         for key, each in stored.items() if isinstance(stored, dict) else enumerate(stored):
             assert key != "shape" or 2000 not in each
-            yield from () if key == "base64" else _texts(each)
+            yield from () if key in ("base64", "digests") else _texts(each)
     elif isinstance(stored, str):
         assert not stored.startswith("case-")
         yield stored

@@ -72,7 +72,7 @@ def _evaluate(
     prices = record.describe_costs(dataset, settings, evaluator)
     audit = describe_audit(dataset, contest)
     decision, advice = decide(contest, prices, audit)
-    candidates, rebalancing = compare(predictions, evaluator)
+    candidates, rebalancing = compare(predictions, contenders.selection, evaluator)
     learning, doubling = learning_curve(predictions, evaluator)
     simple = contest.simple if advice.action == "use_simple_rule" else None
     flags = (simple or contest.in_service[1]).flags
@@ -95,7 +95,7 @@ def _evaluate(
         kinds=event_kinds(dataset, (contest.choice.graded or contest.model).flags, evaluator),
         diagnostics=diagnose(dataset, contest) if decision.modelled else None,
         unsaved_members=[]
-        if audit
+        if audit or decision.chosen
         else [n for n in evaluator.experiment.own.models if decision.blend.get(n)],
         anomalies=_anomalies(predictions, evaluator),
         drivers=drivers(dataset, predictions, contenders.blend, evaluator),

@@ -3,22 +3,24 @@
 import numpy as np
 from scipy.special import logit
 
-from ..models.scorers import Blend
-from ..models.stacker import LEAST_RISK, LogOdds, reweigh
+from ..models.scorers import Blend, Scorer
+from ..models.stacker import LEAST_RISK, reweigh
 from ..policy.policies import AboveHalf
 from ..results import Candidate, PerformanceByFold, Rebalancing
 from ..validation.predictions import UNTREATED, Key, Predictions
 from . import metrics
 from .cost_evaluator import SURE
-from .evaluator import Evaluator, Graded
+from .evaluator import Contender, Evaluator, Graded
+from .selection import Selection
 
 
-def compare(predictions: Predictions, evaluator: Evaluator) -> tuple[list[Candidate], Rebalancing]:
+def compare(
+    predictions: Predictions, selection: Selection, evaluator: Evaluator
+) -> tuple[list[Candidate], Rebalancing]:
     """The candidates, and the answer to "did rebalancing help?"."""
     graded, rules = {}, {}
-    for key in predictions.candidates:
-        if key in predictions.arrays:
-            graded[key], rules[key] = _grade(key, predictions, evaluator)
+    for key, calibrated in selection.candidates.items():
+        graded[key], rules[key] = _grade(key, calibrated, predictions, evaluator)
     by_merit = sorted(rules, key=lambda key: evaluator.merit(rules[key]), reverse=True)
 
     def against(key: Key, rival: Key) -> str:
@@ -49,16 +51,16 @@ def compare(predictions: Predictions, evaluator: Evaluator) -> tuple[list[Candid
     return candidates, "helped" if outright else "helped_weaker"
 
 
-def _grade(key: Key, predictions: Predictions, evaluator: Evaluator) -> tuple[Candidate, Graded]:
+def _grade(
+    key: Key, calibrated: Contender, predictions: Predictions, evaluator: Evaluator
+) -> tuple[Candidate, Graded]:
     risks, experiment = predictions.arrays[key], evaluator.experiment
-    scorer = Blend([key.model], LogOdds.around(experiment.rare), experiment.common_weight)
-    calibrated = evaluator.cross_validate(scorer, scorer.log_odds.transform([risks.mean(0)]))
     at_own = evaluator.grade(calibrated.caseload)
     # Uncalibrated risks, as they would be on data at the real rate. Balancing forgets any rate.
     weight = 1.0 if predictions.balanced(key.variant) else experiment.common_weight
     raw = reweigh(risks[:, evaluator.graded], weight)
     at_half = evaluator.grade(evaluator.caseload(raw.mean(0)), AboveHalf(evaluator.capacity))
-    cutoff = _own_cutoff(scorer, at_own, evaluator)
+    cutoff = _own_cutoff(calibrated.scorer, at_own, evaluator)
     candidate = Candidate(
         model=key.model,
         strategy=key.variant,
@@ -81,10 +83,10 @@ def _by_fold(graded: Graded, evaluator: Evaluator) -> PerformanceByFold:
     return PerformanceByFold(**dict(graded.performance), spread=metrics.spread(by_fold))
 
 
-def _own_cutoff(scorer: Blend, graded: Graded, evaluator: Evaluator) -> float | None:
+def _own_cutoff(scorer: Scorer, graded: Graded, evaluator: Evaluator) -> float | None:
     """The chosen cut-off on the candidate's own, uncalibrated scale."""
     cutoff = graded.policy.cutoff(evaluator.costs)
-    if cutoff is None or evaluator.capacity or not scorer.coef_[0]:
+    if cutoff is None or evaluator.capacity or not (isinstance(scorer, Blend) and scorer.coef_[0]):
         return None
     odds = logit(np.clip(cutoff, LEAST_RISK, 1 - LEAST_RISK))
     return scorer.log_odds.inverse_transform((odds - scorer.intercept_) / scorer.coef_[0])

@@ -14,6 +14,7 @@ from ..policy.costs import Costs
 from ..validation.predictions import Predictions
 from .evaluator import Contender, Evaluator
 from .metrics import standard_errors_above_chance
+from .selection import Selection
 from .simple_rule import find_simple_rule
 
 # Noise passes this many standard errors of the ROC AUC about once in forty.
@@ -55,6 +56,7 @@ class Contenders:
     model: Contender
     has_skill: bool
     blend: Blend
+    selection: Selection
     # The best first.
     vendors: list[Audited]
     # In an audit: our blend, if there is anything to learn from.
@@ -70,7 +72,8 @@ class Contenders:
         members = {name: risks.mean(0) for name, risks in predictions.members().items()}
         blend = Blend(list(members), LogOdds.around(rare), weight)
         inputs = blend.log_odds.transform(members.values()) if members else np.empty((len(rare), 0))
-        ours = evaluator.cross_validate(blend, inputs)
+        selection = Selection.make(evaluator.cross_validate(blend, inputs), predictions, evaluator)
+        ours = selection.ours
         vendors = [
             Audited.test(vendor, dataset.scores[vendor.type.column], evaluator)
             for vendor in dataset.vendors
@@ -96,16 +99,8 @@ class Contenders:
                 dataset, risks, evaluator.grade(ours.caseload), costs, evaluator
             )
         skill = has_skill(model, evaluator)
-        return cls(
-            model,
-            skill,
-            blend,
-            vendors,
-            ours if vendors and members else None,
-            today,
-            base_rate,
-            simple,
-        )
+        own = ours if vendors and members else None
+        return cls(model, skill, blend, selection, vendors, own, today, base_rate, simple)
 
     @property
     def audited(self) -> CalibratedColumn | None:

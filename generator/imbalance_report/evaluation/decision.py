@@ -114,6 +114,7 @@ def decide(contest: Contest, prices: Prices, audit: Audit | None) -> tuple[Decis
     advice = advice.model_copy(update={"holds": sensitivity.holds(advice)})
     details = {
         "blend": contenders.blend.shares,
+        "chosen": chosen[1:] if (chosen := contenders.selection.chosen) else None,
         "at_half": evaluator.grade(caseload, AboveHalf(evaluator.capacity)).performance,
         "costs_alone": amounts and amounts.performance.savings,
         "beats_costs_alone": amounts and contest.compare(model, amounts) == "better",

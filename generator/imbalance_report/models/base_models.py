@@ -18,9 +18,13 @@ class BaseModels:
     """A user's model that fails is noted in `failures`, and the others go on."""
 
     def __init__(
-        self, seed: int, own_models: dict[str, Any], only: Collection[str] | None = None
+        self,
+        seed: int,
+        own_models: dict[str, Any],
+        only: Collection[str] | None = None,
+        blended: dict[str, Model[Views]] = BLENDED,
     ) -> None:
-        self.seed, self.own_models, self.only = seed, own_models, only
+        self.seed, self.own_models, self.only, self.blended = seed, own_models, only, blended
         self.estimators: dict[str, Any] = {}
         self.failures: dict[str, Failure] = {}
 
@@ -50,7 +54,7 @@ class BaseModels:
 
     def _models(self, views: Views) -> list[tuple[str, Model[Any], Any]]:
         """Those still in the running, each with the form of the rows that it reads."""
-        models: dict[str, Model[Any]] = {**compared(self.own_models), **BLENDED}
+        models: dict[str, Model[Any]] = {**compared(self.own_models), **self.blended}
         return [
             (name, model, views if name in BLENDED else views.plain)
             for name, model in models.items()

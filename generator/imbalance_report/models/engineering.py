@@ -26,8 +26,8 @@ CONTINUOUS_VALUES = 20
 # The gap between two columns tells something if they move together, but not if they are the same.
 COMPANIONS = (0.5, 0.9999)
 INNER_FOLDS = 5
-# A level's rate is drawn towards the overall one as if by this many rows.
-PRIOR_ROWS = 20
+# A level's rate, and its spread, are drawn towards the overall ones as if by so many rows.
+PRIOR_ROWS, SPREAD_PRIOR_ROWS = 20, 3
 View = Literal[
     "dense", "native", "smooth", "contrasts", "bends", "rates", "many_level_rates", "indicators",
     "yes_no",
@@ -78,7 +78,7 @@ class FeatureEngineer:
     knee: Array
     continuous: Array
     pairs: tuple[Array, Array, Array]
-    # By a category's place: each level's medians.
+    # By a category's place: each level's medians, then the spread of the first, and its size.
     norms: dict[int, Array]
     bent: Array
     knots: Array
@@ -111,8 +111,9 @@ class FeatureEngineer:
         self.many_levels = np.flatnonzero(levels > MOST_LEVELS)
         gaps = self._gaps(smooth)
         self.norms = {
-            int(j): _medians(codes[:, j], self._normed(smooth, gaps))
+            int(j): _norms(codes[:, j], self._normed(smooth, gaps))
             for j in np.flatnonzero(levels > LEVELS_FOR_NORMS)[:MOST_NORMED_CATEGORIES]
+            if len(self.continuous)
         }
         contrasts = self._contrasts(smooth, codes)
         self.contrasts = Scaler(contrasts)
@@ -150,7 +151,9 @@ class FeatureEngineer:
         codes, many = np.vstack([rates, yes_no]), encoder.levels > 2
         indicators = np.vstack([codes[~many], codes[many].repeat(encoder.levels[many], axis=0)])
         gaps = np.column_stack([encoder.scaled[one], encoder.scaled[other]])
-        contrasts = np.vstack([gaps, *[self._normed(smooth.T, gaps.T).T] * len(self.norms)])
+        normed = self._normed(smooth.T, gaps.T).T
+        by_level = [part for j in self.norms for part in (normed, normed[:1], rates[[j, j]])]
+        contrasts = np.vstack([gaps, *by_level])
         views = {
             "dense": np.vstack([smooth, indicators]),
             "native": np.vstack([codes, smooth]),
@@ -185,11 +188,12 @@ class FeatureEngineer:
 
     def _contrasts(self, smooth: Array, codes: Array) -> Array:
         gaps = self._gaps(smooth)
-        deviations = [
-            self._normed(smooth, gaps) - norms.take(codes[:, j], axis=0, mode="clip")
-            for j, norms in self.norms.items()
-        ]
-        return np.hstack([gaps, *deviations])
+        parts = [gaps]
+        for j, by_level in self.norms.items():
+            norms = by_level.take(codes[:, j], axis=0, mode="clip")
+            deviations, spread = self._normed(smooth, gaps) - norms[:, :-2], norms[:, -2:-1]
+            parts += [deviations, np.arcsinh(deviations[:, :1] / spread), np.log(norms[:, -2:])]
+        return np.hstack(parts)
 
 
 def _companions(smooth: Array, columns: Array) -> tuple[Array, Array, Array]:
@@ -203,10 +207,18 @@ def _companions(smooth: Array, columns: Array) -> tuple[Array, Array, Array]:
     return columns[one[best]], columns[other[best]], np.sign(correlation[best])
 
 
-def _medians(codes: Array, values: Array) -> Array:
-    frame = pd.DataFrame(values)
-    by_level = frame.groupby(codes).median().reindex(range(codes.max() + 2))
-    return by_level.fillna(frame.median()).to_numpy(float)
+def _norms(codes: Array, values: Array) -> Array:
+    """The same gap means more where a level's rows agree closely, and where there are many."""
+    frame, levels = pd.DataFrame(values), range(codes.max() + 2)
+    medians = frame.groupby(codes).median().reindex(levels).fillna(frame.median()).to_numpy(float)
+    distance, sizes = (
+        pd.Series(abs(values[:, 0] - medians[codes, 0])),
+        np.bincount(codes, None, len(levels)),
+    )
+    own = distance.groupby(codes).median().reindex(levels, fill_value=0).to_numpy()
+    usual = distance.median() or distance.mean() or 1
+    spread = (own * sizes + usual * SPREAD_PRIOR_ROWS) / (sizes + SPREAD_PRIOR_ROWS)
+    return np.column_stack([medians, spread, sizes + 1])
 
 
 def _knots(values: Array, rare: Array) -> tuple[Array, Array]:

@@ -88,10 +88,8 @@ class Booster:
             categorical_features=np.flatnonzero(train.levels > 2).tolist() or None,
             # Its own early stopping would put oversampled copies on both sides of an inner split.
             early_stopping=False,
-            l2_regularization=5,
-            max_bins=BINS,
             random_state=seed,
-            **settings,
+            **{"l2_regularization": 5, "max_bins": BINS} | settings,
         )
 
     def fit(self, design: Array, rare: Array, sample_weight: Array | None = None) -> "Booster":
@@ -131,14 +129,14 @@ def _boosting(train: Matrix, seed: int) -> Booster:
 
 def _deep_boosting(train: Matrix, seed: int) -> Booster:
     return Booster(
-        train, seed, max_iter=64, learning_rate=0.1, max_leaf_nodes=16, max_features=0.3,
-        min_samples_leaf=10,
+        train, seed, max_iter=80, learning_rate=0.1, max_leaf_nodes=20, max_features=0.35,
+        min_samples_leaf=10, l2_regularization=1, max_bins=255,
     )  # fmt: skip
 
 
-def _forest(train: Matrix, seed: int) -> ExtraTreesClassifier:
+def forest(train: Matrix, seed: int, trees: int = 40) -> ExtraTreesClassifier:
     return ExtraTreesClassifier(
-        40, criterion="entropy", min_samples_leaf=2, max_features=0.5, bootstrap=True,
+        trees, criterion="entropy", max_features=0.5, bootstrap=True,
         max_samples=min(len(train), ROWS_PER_TREE), random_state=seed,
     )  # fmt: skip
 
@@ -164,7 +162,7 @@ DESIGNS: dict[str, Design] = {
         "smooth": 5, "contrasts": 5, "bends": None, "indicators": None, "many_level_rates": None,
     },
     "deep_boosting": {"native": None, "contrasts": None, "many_level_rates": None},
-    "forest": {"rates": None, "yes_no": None, "smooth": 3, "contrasts": 3},
+    "forest": {"rates": None, "yes_no": None, "smooth": 5, "contrasts": 5},
 }  # fmt: skip
 BLENDED: dict[str, Model[Views]] = {
     name: Model(make, partial(Views.select, design=DESIGNS[name]))
@@ -172,7 +170,7 @@ BLENDED: dict[str, Model[Views]] = {
         "ridge": _logistic(C=0.03),
         "splines": _logistic(C=0.1),
         "deep_boosting": _deep_boosting,
-        "forest": _forest,
+        "forest": forest,
     }.items()
 }
 

@@ -20,6 +20,11 @@ def export(estimator: Any, design: Design, rows: Array) -> Linear | Trees:
     if isinstance(estimator, Booster):
         boosted = estimator.trees
         trees = [_boosted_tree(boosted, each) for [each] in boosted._predictors]
+        for tree in trees:
+            # With weights, it was given bins in place of numbers, and splits between two of them.
+            for node in np.flatnonzero(~tree["leaf"] & np.isin(tree["column"], [*estimator.edges])):
+                edges = estimator.edges[tree["column"][node]]
+                tree["threshold"][node] = edges[int(tree["threshold"][node])]
         return _joined(trees, design, "boosted", float(boosted._baseline_prediction.item()))
     if isinstance(estimator, ExtraTreesClassifier):
         return _joined(

@@ -18,8 +18,9 @@ SHRINKAGE = 15.0
 RIDGE = 1e-3
 # No prediction is certainty.
 LEAST_RISK = 1e-9
-# A risk this many times below the base rate is as good as zero.
-FLOOR_BELOW_RATE = 50
+# A risk this many times below the base rate is as good as zero. Far fewer, and a miss that costs
+# hundreds of false alarms would have nearly every case flagged.
+FLOOR_BELOW_RATE = 500
 
 
 def reweigh(rate: Rate, weight: float) -> Rate:

@@ -219,6 +219,8 @@ class Decision(Performance):
     beats_costs_alone: bool | None = None
     ranking: Ranking = Ranking()
     blend: dict[str, float] = {}
+    # The compared model and strategy that took the blend's place, by being clearly better.
+    chosen: tuple[str, str] | None = None
     stops: list[OperatingPoint] = []
     # Whether a stop is `at` a risk, or at a share of the cases, most urgent first.
     stops_by: Literal["risk", "share"] = "risk"

@@ -356,7 +356,7 @@ class Results(Record):
         """Whether a candidate that rebalancing clearly helped is above the blend's range."""
         blend = self.audit.own if self.audit else self.decision
         best = self.featured[0].at_own if self.featured else None
-        helped = self.rebalancing == "helped" and not self.goal
+        helped = self.rebalancing == "helped" and not (self.goal or self.decision.chosen)
         return bool(helped and best and blend and best.savings.value > blend.savings.high)
 
     @property

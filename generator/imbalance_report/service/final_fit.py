@@ -25,19 +25,26 @@ from ..models.text import fit_together
 from ..policy.policies import Matched
 from ..settings import Reading
 from ..validation.experiment import Experiment, training_rows
+from ..validation.predictions import UNTREATED, Key
 from .rule import Rule
 from .saved_model import SavedModel
+
+# More trees only steady a forest. They are worth their time where it has this share of the blend.
+LEADING_SHARE, MORE_TREES = 0.2, 100
 
 
 def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None) -> SavedModel:
     """The members are taken from the `earlier` saved model if only the costs have changed."""
     contest, dataset, results = analysis.contest, analysis.dataset, analysis.results
+    fingerprint = analysis.fingerprint
     model: Any = contest.contenders.model.scorer
     scorer: Any = contest.in_service[0].scorer
     scorer = None if scorer is model else scorer
-    if isinstance(model, Blend) and (counted := [n for n, share in model.shares.items() if share]):
-        model = copy(model)
-        model.ensemble = _reused(analysis, earlier) or _fitted(analysis.experiment, counted)
+    if isinstance(model, Blend) and model.coef_.any():
+        model, chosen = copy(model), contest.contenders.selection.chosen
+        fingerprint = fingerprint and f"{fingerprint} {chosen}"
+        reused = _reused(earlier, fingerprint) if earlier and analysis.reused else None
+        model.ensemble = reused or _fitted(analysis.experiment, model.shares, chosen)
     policy: Any = contest.policy
     success_rate, simple = results.costs.success_rate, None
     if contest.simple and contest.contenders.simple:
@@ -51,7 +58,7 @@ def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None)
     rule = Rule(replace(reader, audited=audited), model, scorer, policy, success_rate)
     return SavedModel(
         stamp=results.stamp,
-        fingerprint=analysis.fingerprint,
+        fingerprint=fingerprint,
         rule=rule,
         simple_rule=simple,
         promise=Promise.of(contest),
@@ -73,22 +80,27 @@ def _learned_rows(dataset: Dataset, reader: NewRowReader) -> list[LearnedRows]:
     return [LearnedRows.of(dataset.columns, names) for names in choices if names]
 
 
-def _reused(analysis: Analysis, earlier: Path | None) -> Ensemble | None:
-    if earlier and analysis.reused:
-        with suppress(InputError, OSError):
-            saved = SavedModel.read(earlier)
-            return saved.ensemble if saved.fingerprint == analysis.fingerprint else None
+def _reused(earlier: Path, fingerprint: str | None) -> Ensemble | None:
+    with suppress(InputError, OSError):
+        saved = SavedModel.read(earlier)
+        return saved.ensemble if saved.fingerprint == fingerprint else None
     return None
 
 
-def _fitted(experiment: Experiment, names: list[str]) -> Ensemble:
+def _fitted(experiment: Experiment, shares: dict[str, float], chosen: Key | None) -> Ensemble:
     # scikit-learn takes a second to load, and a rebuild can do without it.
     from ..models.base_models import BaseModels
-    from ..models.estimators import DESIGNS, single_threaded
+    from ..models.estimators import BLENDED, COMPARED, DESIGNS, forest, single_threaded
     from ..models.export import export
+    from ..models.samplers import STRATEGIES
 
     seed, (rows, kept) = experiment.seed, training_rows(experiment.rare, experiment.seed)
     train, rare, groups = experiment.features[rows], experiment.rare[rows], experiment.groups[rows]
+    treated = chosen if chosen and chosen.variant != UNTREATED else None
+    names = [name for name, share in shares.items() if share and not treated]
+    blended = dict(BLENDED)
+    if shares.get("forest", 0) >= LEADING_SHARE:
+        blended["forest"] = replace(BLENDED["forest"], make=partial(forest, trees=MORE_TREES))
     with single_threaded():
         every = [np.arange(len(rows))]
         texts = [
@@ -96,13 +108,21 @@ def _fitted(experiment: Experiment, names: list[str]) -> Ensemble:
         ]
         if texts:
             train = train.with_text_scores(np.hstack([scores for _, scores in texts]))
-        models = BaseModels(seed, experiment.own.models, names).fit(train, rare, groups, kept)
+        models = BaseModels(seed, experiment.own.models, names, blended).fit(
+            train, rare, groups, kept
+        )
         views = models.engineer.transform(train)
         members = {
             name: export(estimator, DESIGNS[name], views.select(DESIGNS[name]))
             for name, estimator in models.estimators.items()
             if name in DESIGNS
         }
+        if treated:
+            new = STRATEGIES[treated.variant](views.plain, rare, seed)
+            estimator = COMPARED[treated.model].fit(new.rows, new.rare, seed, new.weights)
+            design = DESIGNS["logistic" if new.flattened else treated.model]
+            members[treated.model] = export(estimator, design, views.select(design))
+            kept = 1.0 if new.balanced else kept
     for name, failure in models.failures.items():
         raise _failed(name, failure.detail)
     own = {

@@ -133,7 +133,7 @@ class Charts:
         axes.plot(x, y, color=FAINT, lw=1)
         axes.plot(*zip(*chance, strict=True), color=MUTED, lw=1.2, ls="--")
         axes.plot(*zip(*chosen, strict=True), color=ACCENT, lw=2.5, clip_on=False)
-        name = _("Audited model") if self.results.audit else _("The blend")
+        name = _("Audited model") if self.results.audit else _("Our own model")
         if below:
             x_at, y_at = min(chosen, key=lambda point: point[0] + (1 - point[1]))
             label(axes, min(x_at, 0.55), y_at, name, 8, -14, color=ACCENT, weight="bold")

@@ -53,6 +53,14 @@ class Words(Summary):
     def step_after_follow_ups(self) -> str:
         return follow_ups.next_step(self)
 
+    def chosen_candidate(self) -> str:
+        model, strategy = self.results.decision.chosen or ("", "")
+        return self.gettext(
+            "{model} with “{strategy}” is clearly better than our blend at these costs, so it is our model here. Each round of testing made that choice without its own cases.",
+            model=self.name("MODELS", model),
+            strategy=self.name("STRATEGIES", strategy),
+        )
+
     def line_name(self) -> str:
         _ = self.gettext
         return _("Line set by the goal") if self.results.goal else _("Line set by the costs")
