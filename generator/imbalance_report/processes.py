@@ -1,5 +1,7 @@
 """Starting helper processes, and keeping Ctrl-C for their parent."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -8,6 +10,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 # How often a helper looks whether its parent is still there.
 WATCH_SECONDS = 0.2
@@ -70,10 +73,36 @@ def _deaf_to_interrupts() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def start_trackers() -> None:
+    """Fresh processes need these. Their start lets Ctrl-C through again, so it must come first."""
+    if sys.platform != "win32":
+        from multiprocessing import resource_tracker as standard
+
+        from joblib.externals.loky.backend import resource_tracker
+
+        standard.ensure_running()
+        resource_tracker.ensure_running()
+
+
+def fresh_processes() -> Any:
+    """A context whose processes inherit nothing, and do not run the caller's script again."""
+    from joblib.externals.loky.backend import get_context
+
+    start_trackers()
+    return get_context("loky")
+
+
+def collect_garbage_seldom() -> None:
+    """Loading the libraries makes a million lasting objects, which are not worth combing."""
+    gc.set_threshold(200_000, 10, 100)
+    atexit.register(gc.freeze)
+
+
 def follow_parent() -> None:
     """Leave Ctrl-C to the parent, which stops its helpers itself, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    collect_garbage_seldom()
     parent = os.getppid()
 
     def watch() -> None:

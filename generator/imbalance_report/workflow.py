@@ -39,8 +39,8 @@ def build(
     may_fork: bool = False,
 ) -> Built:
     entries = (*REPORT, MODEL, FLAGS) if settings.apply else (*REPORT, MODEL)
-    beside = may_fork and settings.jobs != 1
-    with claim(settings.out, entries) as output, site_writer(beside) as start_site:
+    writer = site_writer(settings.jobs != 1, may_fork)
+    with claim(settings.out, entries) as output, writer as start_site:
         from .dataset.dataset import load
         from .dataset.new_rows import NewRowReader
         from .evaluation.analysis import analyse

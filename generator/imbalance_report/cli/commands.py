@@ -1,7 +1,5 @@
 """Arguments in, messages out. The one place that turns errors into text."""
 
-import atexit
-import gc
 import io
 import signal
 import sys
@@ -14,6 +12,7 @@ from urllib.parse import quote
 import click
 
 from ..errors import InputError
+from ..processes import collect_garbage_seldom
 from ..settings import Choices, FollowUpSettings, Reading, Running, Settings, Style, flag
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -301,10 +300,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Loading the libraries makes a million lasting objects. Combing them for garbage, as they
-    # come and again at exit, takes a tenth of a small build.
-    gc.set_threshold(200_000, 10, 100)
-    atexit.register(gc.freeze)
+    collect_garbage_seldom()
     failures: list[str] = []
     try:
         with explained(failures):

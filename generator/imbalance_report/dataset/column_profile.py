@@ -61,7 +61,8 @@ class ColumnProfile:
             edges = np.empty(0)
         if column.type.kind == "number" and values.any():
             exact = np.quantile(abs(values[values != 0]), QUANTILES)
-            sizes = np.array([float(f"{size:.2g}") for size in exact])
+            steps = 10 ** (np.floor(np.log10(exact)) - 1)
+            sizes = (exact / steps).round() * steps
         has_hours = bool(
             column.type.kind == "date" and (values % DAY > 0).sum() > 0.9 * len(values)
         )

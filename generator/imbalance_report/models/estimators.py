@@ -36,8 +36,18 @@ def _thread_pools() -> ThreadpoolController:
 @contextmanager
 def single_threaded() -> Iterator[None]:
     """One thread, so that sums come out alike on any machine, and no chatter from the solvers."""
-    arrays = sklearn.config_context(transform_output="default")
+    # Our own estimators get sound parameters and finite numbers, so the checks only cost time.
+    trusting = {"skip_parameter_validation": True, "assume_finite": True}
+    arrays = sklearn.config_context(transform_output="default", **trusting)
     with _thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore"), arrays:
+        yield
+
+
+@contextmanager
+def own_code() -> Iterator[None]:
+    """Around a user's estimator, which is checked as usual and may fail."""
+    checking = sklearn.config_context(skip_parameter_validation=False, assume_finite=False)
+    with checking, failing_softly():
         yield
 
 
@@ -188,7 +198,7 @@ def compared(own: dict[str, Any]) -> dict[str, Model[Matrix]]:
         return Model(
             lambda train, seed: seeded(estimator, seed),
             lambda matrix: matrix.dense.copy(),
-            failing_softly,
+            own_code,
         )
 
     return COMPARED | {name: adopt(estimator) for name, estimator in own.items()}

@@ -15,12 +15,14 @@ from ..results import SMALLEST_GROUP, Condition
 from .conditions import BINS, Binned
 
 MOST_LINES, MOST_CONDITIONS = 4, 3
-MOST_COLUMNS, MOST_ROWS = 24, 8_000
+MOST_COLUMNS, MOST_ROWS = 24, 6_000
 BEAM = 6
 # Each condition must add this share of all that there is to gain, which keeps a rule short.
 PRICE_OF_A_CONDITION = 0.002
 # A first pass that counts losses this many times leaves room for several narrow lines.
 CAUTION = 4
+# A good part of the cases.
+BROAD = 0.1
 # Conditions, by their place in the search's list.
 Line = tuple[int, ...]
 
@@ -41,8 +43,9 @@ def search(columns: list[Binned], rows: Array, gains: Array, weights: Array, roo
     if not len(finder.passing):
         return Found([], gains.sum() > 0 and room >= 1)
     tried = []
-    # What is left once the exceptions are out is seldom within a limit, so none is looked for.
-    for excepting in (False, True) if room >= 1 else (False,):
+    # Exceptions suit a rule that flags a good part of the cases, and cannot keep to a limit.
+    broad = room >= 1 and np.average(gains > 0, weights=weights) > BROAD
+    for excepting in (False, True) if broad else (False,):
         signed = -gains if excepting else gains
         for caution in 1, CAUTION:
             lines = finder.improve([], np.where(signed < 0, caution * signed, signed), limit)
@@ -84,7 +87,9 @@ class _Finder:
         # Rows to bins, then bins to conditions: two products give every condition's total.
         cells = (self.bins + BINS * np.arange(len(each))[:, None]).T.ravel()
         starts = np.arange(len(rows) + 1) * len(each)
-        self.to_bins = csr_array((np.ones(len(cells)), cells, starts), (len(rows), width)).T
+        self.to_bins = csr_array(
+            (np.ones(len(cells), np.float32), cells, starts), (len(rows), width)
+        ).T
         place, passed = np.nonzero(self.passing)
         cells = self.column_of[place] * BINS + passed
         self.to_conditions = csr_array(
@@ -147,7 +152,7 @@ class _Finder:
             inside = np.column_stack([self.matches(stem, left) for stem in stems])
             amounts = [gains[:, None] * inside, inside]
             amounts += [self.weights[:, None] * inside] if room < np.inf else []
-            totals = self.to_conditions @ (self.to_bins @ np.hstack(amounts))
+            totals = self.to_conditions @ (self.to_bins @ np.hstack(amounts, dtype=np.float32))
             gained, rows, *cases = np.hsplit(totals, len(amounts))
             # A condition must narrow its stem, and leave a group that can be published.
             gained[(rows < SMALLEST_GROUP) | (rows == inside.sum(0))] = -np.inf

@@ -12,13 +12,14 @@ from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler
 from scipy.sparse import issparse
 from sklearn.cluster import KMeans
 from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils import check_X_y
 from sklearn.utils.class_weight import compute_sample_weight
 
 from ..arrays import Array
 from .encoding import Matrix
-from .estimators import seeded
-from .failures import failing_softly, skipped
+from .estimators import own_code, seeded
+from .failures import skipped
 
 NEIGHBOURS = 5
 # The samplers compare every row with every other, so more rare rows than this go in random parts.
@@ -57,6 +58,13 @@ class DenseNeighbours(NearestNeighbors):  # type: ignore[misc]
         return super().kneighbors(X.toarray() if issparse(X) else X, **options)
 
 
+class DenseDecoder(OneHotEncoder):  # type: ignore[misc]
+    """The same codes back, without scipy's row-by-row search of a sparse matrix."""
+
+    def inverse_transform(self, X: Any) -> Any:
+        return super().inverse_transform(X.toarray() if issparse(X) else X)
+
+
 def _class_weight(rows: Matrix, rare: Array, seed: int) -> Resampled:
     return Resampled(rows, rare, compute_sample_weight("balanced", rare))
 
@@ -76,7 +84,9 @@ def _smote(rows: Matrix, rare: Array, seed: int) -> Resampled:
     if rare.sum() <= NEIGHBOURS:
         raise skipped("too_few_neighbours")
     native, categories, numbers = rows.native, len(rows.levels), rows.numbers.shape[1]
-    mixed = partial(SMOTENC, list(range(categories)))
+    mixed = partial(
+        SMOTENC, list(range(categories)), categorical_encoder=DenseDecoder(handle_unknown="ignore")
+    )
     form = SMOTE if not categories else mixed if numbers else SMOTEN
     wanted = int((~rare).sum() - rare.sum())
     distinct = min(wanted, max(MOST_VOTES // categories, FEWEST_INVENTED)) if categories else wanted
@@ -121,7 +131,7 @@ STRATEGIES: dict[str, Strategy] = {
 
 
 def _own_sampler(sampler: Any, rows: Matrix, rare: Array, seed: int) -> Resampled:
-    with failing_softly():
+    with own_code():
         resampled = seeded(sampler, seed).fit_resample(rows.dense.copy(), rare.astype(int))
         numbers, labels = check_X_y(*resampled, dtype=np.float32)
         if set(labels) != {0, 1} or numbers.shape[1] != rows.dense.shape[1]:

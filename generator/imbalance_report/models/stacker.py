@@ -10,8 +10,8 @@ from scipy.special import expit, logit
 from ..arrays import Array
 
 Rate = TypeVar("Rate", float, Array)
-# A handful of slopes is settled long before this many rows.
-MOST_ROWS_PER_CLASS = 10_000
+# Each slope is settled long before this many rows.
+ROWS_PER_CLASS_AND_SIGNAL = 2_500
 # How firmly the weights are drawn together. Few cases then give a near-even blend.
 SHRINKAGE = 15.0
 # Keeps the weights unique where two signals are the same.
@@ -74,7 +74,8 @@ class Stacker:
         elif not signals.shape[1]:
             intercept = np.log(cases / common)
         else:
-            samples = [each[:: len(each) // MOST_ROWS_PER_CLASS + 1] for each in classes]
+            most = ROWS_PER_CLASS_AND_SIGNAL * signals.shape[1]
+            samples = [each[:: len(each) // most + 1] for each in classes]
             sizes = [len(each) for each in samples]
             counts = np.repeat([common / sizes[0], cases / sizes[1]], sizes)
             # Platt's softened outcomes keep the slopes finite when the classes are well apart.

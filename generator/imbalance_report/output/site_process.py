@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from ..errors import InputError
-from ..processes import can_fork, follow_parent, starting_helpers
+from ..processes import can_fork, follow_parent, fresh_processes, starting_helpers
 from ..results import Results
 
 # Starts writing a site, and returns the function that waits for it.
@@ -23,13 +23,14 @@ def _write_here(results: Results, folder: Path, templates: Path | None) -> Calla
 
 
 @contextmanager
-def site_writer(may_fork: bool) -> Iterator[SiteWriter]:
+def site_writer(beside: bool, may_fork: bool) -> Iterator[SiteWriter]:
     # Once the libraries are loaded, a second process has nothing to gain.
-    if not (may_fork and can_fork()) or "imbalance_report.report.charts.charts" in sys.modules:
+    if not beside or "imbalance_report.report.charts.charts" in sys.modules:
         yield _write_here
         return
-    ours, theirs = multiprocessing.Pipe()
-    process = multiprocessing.get_context("fork").Process(target=_serve, args=(theirs, ours))
+    context = multiprocessing.get_context("fork") if may_fork and can_fork() else fresh_processes()
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs, ours))
     with starting_helpers():
         process.start()
     theirs.close()
@@ -49,7 +50,7 @@ def site_writer(may_fork: bool) -> Iterator[SiteWriter]:
     try:
         yield start
     finally:
-        process.kill()
+        process.terminate()
         process.join()
         ours.close()
 
@@ -58,9 +59,11 @@ def _serve(parent: Connection, parents_end: Connection) -> None:
     follow_parent()
     parents_end.close()
     from ..report.charts import charts  # noqa: F401
+    from ..report.site.pages import compile_templates
     from ..report.site.project import write_site
 
     Results.model_rebuild()
+    compile_templates()
     with suppress(EOFError, ConnectionError):
         stored, folder, templates = parent.recv()
         try:

@@ -1,19 +1,17 @@
 """Run tasks that share one large input: in this process, on its cores, or on a Dask cluster."""
 
 import multiprocessing
-import sys
 import traceback
 import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from ..errors import InputError
-from ..processes import can_fork, follow_parent, starting_helpers
+from ..processes import can_fork, follow_parent, start_trackers, starting_helpers
 
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
@@ -81,9 +79,7 @@ def _through_joblib(workers: int, shared: Any, tasks: Tasks, **options: Any) -> 
 
 def _spawned(workers: int, shared: Any, tasks: Tasks) -> Finished:
     """Fresh interpreters, which are safe whatever has run in this process."""
-    if sys.platform != "win32":
-        # Its start lets Ctrl-C through again, so that must not come first among the workers'.
-        resource_tracker.ensure_running()
+    start_trackers()
     with ExitStack() as cleanup:
         with starting_helpers():
             # Not all at once: a pool that is stopped with tasks waiting prints a traceback.

@@ -23,6 +23,8 @@ Predicted = dict[Key, Array | Failure]
 Fit = Callable[[Experiment, Split], Predicted]
 # One linear model and one of trees stand for the blend where it would be refitted many times.
 LIGHT_MODELS = ("splines", "boosting")
+# Where the point is what shuffling lets a model memorise, the trees are the deeper ones.
+SHUFFLED_MODELS = ("splines", "deep_boosting")
 LEARNING_SHARES = (0.25, 0.5)
 # Over five folds, these give a ROC AUC to about a hundredth, which is enough to rank columns.
 PERMUTED_RARE, PERMUTED_COMMON = 120, 240
@@ -127,7 +129,7 @@ def treated(strategy: str, experiment: Experiment, split: Split) -> Predicted:
 
 def shuffled(experiment: Experiment, split: Split) -> Predicted:
     train, test = experiment.rows(split)
-    tested = _tested(_fitted(experiment, split, train), test)
+    tested = _tested(_fitted(experiment, split, train, SHUFFLED_MODELS), test)
     return {Key("shuffled", name): each for name, each in tested.items()}
 
 

@@ -1,13 +1,13 @@
 """Results through the Jinja templates, into Markdown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from ...errors import InputError, nearest
@@ -46,6 +46,48 @@ class Pages:
     tables: dict[str, str]
 
 
+class _InMemory(jinja2.BytecodeCache):
+    """Compiling the templates takes as long as filling them, and can be done beforehand."""
+
+    def __init__(self) -> None:
+        self.compiled: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self.compiled.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.compiled[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _InMemory()
+# The filters that are methods of a page's `words`.
+WORDED = (
+    "number",
+    "figure",
+    "percent",
+    "share",
+    "amount",
+    "scaled",
+    "span",
+    "limit",
+    "column",
+    "model_name",
+)
+
+
+def _by_words(name: str) -> Callable[..., Any]:
+    """By taking the context, it keeps one report's words out of the compiled template."""
+    return jinja2.pass_context(
+        lambda page, *values, **options: getattr(page["words"], name)(*values, **options)
+    )
+
+
+def compile_templates() -> None:
+    jinja = environment(Language("en"), None)
+    for path in TEMPLATES.glob("*.j2"):
+        jinja.get_template(path.name)
+
+
 def environment(language: Language, overrides: Path | None) -> jinja2.Environment:
     """Every printed value is escaped, so a template cannot forget to."""
     ours = jinja2.FileSystemLoader(TEMPLATES)
@@ -60,14 +102,14 @@ def environment(language: Language, overrides: Path | None) -> jinja2.Environmen
         finalize=escape,
         trim_blocks=True,
         lstrip_blocks=True,
+        bytecode_cache=_COMPILED,
     )
     made.globals |= {"_": language.gettext, "ngettext": language.ngettext, "words": language}
-    made.filters |= {
-        "number": language.number,
-        "figure": language.figure,
-        "percent": language.percent,
-        "zip": zip,
-    }
+    made.filters |= {name: _by_words(name) for name in WORDED}
+    made.filters["zip"] = zip
+    made.filters["out_of"] = jinja2.pass_context(
+        lambda page, counts: out_of(page["words"].whole, counts)
+    )
     # Unlike Jinja's `join`, this leaves the escaping to `finalize`.
     made.filters["sentences"] = lambda texts, between=" ": between.join(texts)
     return made
@@ -101,11 +143,6 @@ def render_pages(results: Results, overrides: Path | None, only: str | None = No
     words = Words(results)
     charts, tables = Charts(results, words), downloads.tables(results)
     jinja = environment(words, overrides)
-    jinja.filters |= {"share": words.share, "amount": words.amount, "scaled": words.scaled}
-    jinja.filters |= {"span": words.span, "out_of": partial(out_of, words.whole)}
-    jinja.filters["limit"] = words.limit
-    jinja.filters["column"] = words.column
-    jinja.filters["model_name"] = partial(words.name, "MODELS")
     shared: dict[str, Any] = {
         **dict(results),
         "charts": charts,

@@ -144,6 +144,9 @@ class Voice(Language):
         message = getattr(vocabulary, kind).get(code)
         return self.gettext(message) if message else code
 
+    def model_name(self, code: str) -> str:
+        return self.name("MODELS", code)
+
     def explain(self, code: str) -> str:
         return self.name("EXPLANATIONS", code) if code in vocabulary.EXPLANATIONS else ""
 
