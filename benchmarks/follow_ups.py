@@ -12,13 +12,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from scipy import optimize, special
 
 import imbalance_report
 from imbalance_report.service.follow_up import follow_up
 from imbalance_report.settings import FollowUpSettings
-from simulated import simulate
+from simulated import simulate, trials
 from tables import PROGRAM, build, measure
 
 MOST_FALSE_SHORT, LEAST_FOUND, LEAST_NAMED, MOST_SECONDS = 0.05, 0.8, 0.8, 10
@@ -95,7 +94,7 @@ def main():
     parser.add_argument("--tables", type=int, default=200)
     count = parser.parse_args().tables
     passed = [quick()]
-    found = pd.DataFrame(Parallel(-1)(delayed(trial)(seed) for seed in range(count)))
+    found = trials(count, trial)
     for name in "nothing", "small month":
         print(f"{name}: {found[name].value_counts().to_dict()}")
         passed.append((found[name] == "short").mean() <= MOST_FALSE_SHORT)

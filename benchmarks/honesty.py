@@ -12,10 +12,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from scipy import special
 
 import imbalance_report
+from simulated import trials
 
 COVERAGE = 0.92, 0.98
 WIDTH = 0.75, 1.25
@@ -96,7 +96,8 @@ def trial(seed, scenario, noise=False):
     )
     decision = report.results.decision
     if noise:
-        return {"use": decision.verdict == "use", "trial": decision.verdict == "uncertain"}
+        action = report.results.advice.action
+        return {"use": action.startswith("use"), "trial": action == "trial"}
 
     fresh = draw(scenario.fresh_rows)
     rare, risks = fresh.y.to_numpy(bool), report.classifier.predict_proba(fresh)[:, 1]
@@ -118,16 +119,12 @@ def trial(seed, scenario, noise=False):
     }
 
 
-def trials(count, *arguments):
-    return pd.DataFrame(Parallel(-1)(delayed(trial)(seed, *arguments) for seed in range(count)))
-
-
 def honest(name, count):
     if name == "noise":
-        found = trials(count // 2, SCENARIOS["plain"], True)
+        found = trials(count // 2, trial, SCENARIOS["plain"], True)
         print(f"noise: `use` in {found.use.sum()} of {len(found)}, a trial in {found.trial.sum()}")
         return found.use.mean() <= MOST_NOISE_USED
-    found = trials(count, SCENARIOS[name])
+    found = trials(count, trial, SCENARIOS[name])
     # Where the model flags nothing, the claim is 0 with no width to judge.
     ranged = found[found["standard error"] > 0]
     width = 1 / np.sqrt(((ranged.error / ranged["standard error"]) ** 2).mean())

@@ -10,7 +10,7 @@ from imbalance_report.settings import Settings
 from imbalance_report.validation.executor import Executor
 from imbalance_report.validation.experiment import OwnEstimators
 from real_tables import PUBLISHED
-from tables import SHARED, manifest
+from tables import TABLES, manifest
 
 COLUMNS = {name: name for name in ("cost_miss", "cost_catch", "cost_false_alarm")}
 COSTS = dict.fromkeys(PUBLISHED, COLUMNS) | {
@@ -23,7 +23,7 @@ def gaps(name):
     """For the advised rule, and for flagging 1% to 50% by expected gain and by risk alone."""
     entry = manifest().loc[name]
     settings = Settings.parse({"target": entry.target, "positive": entry.positive} | COSTS[name])
-    dataset = load(SHARED / "data" / entry.file, settings)
+    dataset = load(TABLES / entry.file, settings)
     contest = analyse(dataset, settings, OwnEstimators(), Executor(None)).contest
     pooled, exact = contest.evaluator.pricing, replace(contest.evaluator, pools=None).pricing
     caseload = contest.contenders.model.caseload

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 import imbalance_report
 from honesty import source
+from simulated import trials
 from tables import build
 
 LEAST_KEPT, MOST_MEAN_RECALL, MOST_CALLED_BETTER = 0.85, 0.95, 0.05
@@ -31,8 +31,10 @@ def goal_trial(seed, measure, cases=None):
     report = imbalance_report.analyse(table, "y", **settings)
     fresh = draw(100_000)
     flags, rare = report.classifier.predict(fresh).astype(bool), fresh.y.to_numpy(bool)
+    if report.results.advice.action == "use_simple_rule":
+        flags = report.score(fresh, simple=True).flag.sort_index().to_numpy(bool)
     reached = (flags & rare).sum() / max((rare if measure == "recall" else flags).sum(), 1)
-    promised = report.results.advice.action in ("use_model", "review_everything")
+    promised = report.results.advice.action in ("use_model", "use_simple_rule", "review_everything")
     return {"promised": promised, "reached": reached, "kept": reached >= goal}
 
 
@@ -45,10 +47,6 @@ def vendor_trial(seed):
     asked = {"min_recall": 0.8} if seed % 2 else {"cost_miss": 15, "cost_false_alarm": 1}
     results = imbalance_report.analyse(table, "y", scores=["a", "b"], jobs=1, **asked).results
     return {"better": results.offers[1].standing != "tie"}
-
-
-def trials(count, trial, *arguments):
-    return pd.DataFrame(Parallel(-1)(delayed(trial)(seed, *arguments) for seed in range(count)))
 
 
 def goals(count, measure):

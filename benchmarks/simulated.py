@@ -1,7 +1,12 @@
-"""Tables of any size, for timing."""
+"""Tables of any size, for timing, and seeded trials on all cores."""
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
+
+
+def trials(count, trial, *arguments):
+    return pd.DataFrame(Parallel(-1)(delayed(trial)(seed, *arguments) for seed in range(count)))
 
 
 def simulate(rows, columns, seed=0):

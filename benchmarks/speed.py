@@ -5,12 +5,13 @@ Watching the memory takes time from both sides, so it is a run of its own.
 
 import sys
 import tempfile
+from pathlib import Path
 from statistics import geometric_mean, median
 
-from tables import SHARED, arguments, build, measure
+from tables import arguments, build, measure
 
-TABLES = ("oil_spill", "ai4i2020", "lending_club", "vehicle_claim_fraud", "credit_default")
-BASELINE = sys.executable, SHARED / "yardsticks" / "plain_workflow.py"
+NUMERIC = ("Caravan", "alcohol", "nafld1", "page_blocks0", "segment0")
+BASELINE = sys.executable, Path(__file__).with_name("notebook.py")
 NEW_COSTS = "--cost-miss", 4000, "--cost-false-alarm", 250
 RUNS = 3
 
@@ -36,7 +37,7 @@ def times_faster(name):
 
 
 def main():
-    names = [name for name in sys.argv[1:] if name != "--memory"] or TABLES
+    names = [name for name in sys.argv[1:] if name != "--memory"] or NUMERIC
     if "--memory" in sys.argv:
         for name in names:
             compare_memory(name)

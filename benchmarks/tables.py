@@ -12,19 +12,30 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
-# The tables belong to their publishers, so they live beside the checkout and not in it.
-SHARED = Path(os.environ.get("SHARED", Path(__file__).parents[2] / "shared"))
+# The tables belong to their publishers, so git ignores the folder that fetch_tables.py fills.
+TABLES = Path(os.environ.get("TABLES", Path(__file__).parents[1] / ".cache" / "tables"))
 PROGRAM = [sys.executable, "-m", "imbalance_report"]
 
 
 def manifest():
-    return pd.read_csv(SHARED / "data" / "manifest.csv", dtype=str).fillna("").set_index("name")
+    return pd.read_csv(TABLES / "manifest.csv", dtype=str).fillna("").set_index("name")
+
+
+def usable(name):
+    """A table's columns but its IDs and leaks, and its outcome as 0 and 1."""
+    entry = manifest().loc[name]
+    table = pd.read_csv(
+        TABLES / entry.file, sep=entry.separator, na_values=["?", " "], dtype={entry.target: str}
+    )
+    labels = (table.pop(entry.target) == entry.positive).to_numpy(int)
+    unusable = ";".join([entry.id_columns, entry.leak_columns, entry.late_columns]).split(";")
+    return table.drop(columns=list(filter(None, unusable))).dropna(axis=1, how="all"), labels
 
 
 def arguments(name):
     """A table's file and target, and its positive label."""
     entry = manifest().loc[name]
-    return [SHARED / "data" / entry.file, "--target", entry.target, "--positive", entry.positive]
+    return [TABLES / entry.file, "--target", entry.target, "--positive", entry.positive]
 
 
 @dataclass
