@@ -2,13 +2,17 @@
 
 import gzip
 import json
+import shutil
 
+import pandas as pd
 import pytest
 
+import imbalance_report
 from imbalance_report.results import Results
 from support import STORED, pages
 
-FILES = sorted([*STORED.parent.glob("*/results.json"), *STORED.parent.glob("*/*.json.gz")])
+FILES = sorted([*STORED.parent.glob("*/results.json"), *STORED.parent.glob("format-*/*.json.gz")])
+MODELS = sorted(STORED.parent.glob("model-*"))
 
 
 def opened(path, folder):
@@ -50,3 +54,23 @@ def test_format_1_gains_the_advice_that_its_pages_gave(name, action, said, tmp_p
     results = opened(STORED / name, tmp_path)[1]
     assert results.advice.action == action
     assert said in pages(results)["index"]
+
+
+@pytest.mark.parametrize("folder", MODELS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("simple", [False, True])
+def test_a_saved_model_gives_the_probabilities_that_it_gave(folder, simple):
+    listed = imbalance_report.load(folder).score(folder / "cases.csv", simple=simple)
+    expected = pd.read_csv(folder / ("simple.csv" if simple else "scored.csv"))
+    found = listed.sort_values("row")[expected.columns].to_numpy()
+    assert found == pytest.approx(expected.to_numpy(), abs=1e-6)
+
+
+@pytest.mark.parametrize("folder", MODELS, ids=lambda folder: folder.name)
+def test_a_saved_model_knows_its_rows_and_its_history_goes_on(folder, tmp_path):
+    out = shutil.copytree(folder, tmp_path / "report")
+    before = imbalance_report.load(out).results
+    results = imbalance_report.follow_up(out, out / "cases.csv").results
+    assert results.follow_ups[-1].rows_set_aside == {"learned_from": 20}
+    assert (results.follow_ups[:-1], results.editions) == (before.follow_ups, before.editions)
+    assert "What changed since the edition of" in pages(results)["follow-up"]
+    assert "Follow-ups of the edition of" in pages(results)["follow-up"]

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import imbalance_report
-from imbalance_report.models.conditions import round_cuts
+from imbalance_report.models.conditions import BINS, Binned, round_cuts
 from support import COSTS, analysed, noise, pages, table
 
 AGE, KIND = 'a "g"e\'; --', "=kind`s [x]"
@@ -146,6 +146,17 @@ def test_it_names_nobody():
     frame = table().assign(cashier=staff, y=lambda t: t.y | ((staff == "Ben Smith") & (t.b > 60)))
     assert "Smith" not in analysed(frame, **COSTS).model_dump_json()
     assert "Smith" in analysed(frame, public="cashier", **COSTS).simple_rule.model_dump_json()
+
+
+def test_conditions_on_one_column_are_said_once():
+    shops, bins = Binned("shop", None, [], list("abcd")), np.arange(BINS)
+    [listed] = shops.describe(np.array([bins < 3, bins != 1]))
+    assert (listed.test, listed.labels) == ("one_of", ["a", "c"])
+    ages, above = Binned("age", None, [30, 50, 70], []), (bins != BINS - 1)
+    assert [
+        c.number for c in ages.describe(np.array([above & (bins > 0), above & (bins > 1)]))
+    ] == [50]
+    assert [c.number for c in ages.describe(np.array([above & (bins > 0), bins < 3]))] == [30, 70]
 
 
 @given(st.integers(0, 999), st.sampled_from([1e-6, 1, 7, 3e9]), st.sampled_from([0, 1, 12]))

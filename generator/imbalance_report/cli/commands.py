@@ -276,7 +276,8 @@ def publish(
     from ..output.branch import open_branch
     from ..output.directory import open_folder
     from ..output.publication import Request
-    from .terminal import say, show_change
+    from .publishing import show_change
+    from .terminal import say
 
     request = Request.of(folders, remove, rename, replace)
     with open_folder(to, folders) if to else open_branch(remote, branch) as host:

@@ -8,12 +8,13 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from ..results import Band, ColumnNote, Data
-from ..settings import Settings, as_typed, flag
+from ..settings import Settings, flag
 from ..tables.cells import as_text, fold
 from ..tables.columns import Column, ColumnType, learn_category, learn_columns, read_as
 from ..tables.files import Source, fingerprint, read_table
 from ..tables.names import words
 from ..tables.table import Table
+from ..values import as_typed
 from .cases import Cases
 from .cost_columns import CostSources, check_known_beforehand, with_blanks_filled
 from .features import Features, Layout

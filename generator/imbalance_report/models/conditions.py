@@ -69,8 +69,15 @@ class Binned:
         # "Is" comes before "is not", and so wins where they come to the same.
         return np.array([*found, *chosen, *~chosen], bool).reshape(-1, BINS)
 
-    def describe(self, passing: Array) -> Condition:
-        """One of `conditions`."""
+    def describe(self, conditions: Array) -> list[Condition]:
+        """Some of `conditions` that must all hold, in as few as say the same."""
+        together = conditions.all(0)
+        one_list = self.labels and together[BLANK] == together[OTHER]
+        if one_list or (conditions == together).all(1).any():
+            return [self._describe(together)]
+        return [self._describe(each) for each in conditions]
+
+    def _describe(self, passing: Array) -> Condition:
         named = {"column": self.name}
         if not passing[:BLANK].any() or passing[:BLANK].all():
             return Condition(**named, test="blank" if passing[BLANK] else "filled")

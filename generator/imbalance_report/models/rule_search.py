@@ -54,7 +54,7 @@ def search(columns: list[Binned], rows: Array, gains: Array, weights: Array, roo
             value = finder.value(lines, signed) + excepting * (gains.sum() - 2 * finder.price)
             tried.append((value, lines, excepting))
     _, lines, excepting = max(tried, key=lambda each: each[0])
-    return Found([[finder.describe(place) for place in line] for line in lines], excepting)
+    return Found([finder.describe(line) for line in lines], excepting)
 
 
 def _chance_of_a_place(gains: Array) -> Array:
@@ -98,8 +98,15 @@ class _Finder:
         self.price = PRICE_OF_A_CONDITION * min(gains.clip(0).sum(), -gains.clip(None, 0).sum())
         self._holds: dict[int, Array] = {}
 
-    def describe(self, place: int) -> Condition:
-        return self.columns[int(self.column_of[place])].describe(self.passing[place])
+    def describe(self, line: Line) -> list[Condition]:
+        places = np.array(line)
+        return [
+            condition
+            for column in dict.fromkeys(self.column_of[places].tolist())
+            for condition in self.columns[column].describe(
+                self.passing[places[self.column_of[places] == column]]
+            )
+        ]
 
     def matches(self, line: Line, among: Array) -> Array:
         for place in line:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from ..errors import InputError, nearest
 from ..results import Results
-from ..settings import as_typed
+from ..values import as_typed
 from .catalogue import Catalogue, Listing
 from .folder import Output, digest, is_extra
 from .github import HIDDEN_BY_JEKYLL, has_rival, relies_on_jekyll

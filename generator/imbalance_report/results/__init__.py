@@ -1,5 +1,7 @@
 """What the analysis stores, and all that a report may read."""
 
+from .breakdowns import Driver, Period, Reliance, Segment, SegmentMetrics, Timeline
+from .data import Band, ColumnNote, Data
 from .decision import (
     NO_MODEL,
     Action,
@@ -59,25 +61,16 @@ from .questions import (
 )
 from .schema import (
     Audit,
-    Band,
     Candidate,
-    ColumnNote,
-    Data,
-    Driver,
     Dummy,
     Finding,
     LearningPoint,
     Logo,
     PerformanceByFold,
-    Period,
     Rebalancing,
-    Reliance,
     Results,
     Run,
-    Segment,
-    SegmentMetrics,
     Severity,
-    Timeline,
     Validation,
 )
 from .simple_rule import KEEPS_ENOUGH, Condition, RuleColumn, RuleLine, SimpleRule

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 SMALLEST_GROUP = 10
 # Up to this many rare cases, a good model cannot be told from a lucky one.
 TOO_FEW_CASES = 30
-# What a sound validation wants (Collins 2016).
+# The fewest events for an external validation, which ideally has 200 (Collins 2016).
 ENOUGH_CASES = 100
 
 Comparison = Literal["better", "tie", "worse"]

@@ -1,7 +1,8 @@
 """What a build keeps of the report that it replaces."""
 
+from .data import Data
 from .follow_up import FollowUp
-from .schema import Data, Results
+from .schema import Results
 
 # Two tables are of one kind if this share of their columns is in both.
 SHARED_COLUMNS = 0.5

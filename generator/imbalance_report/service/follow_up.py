@@ -19,11 +19,12 @@ from ..policy.caseload import Batches, Caseload
 from ..policy.costs import Costs
 from ..policy.policies import AboveHalf
 from ..results import SMALLEST_GROUP, FollowUp, Results, Shift, standing_of
-from ..settings import FollowUpSettings, as_typed
+from ..settings import FollowUpSettings
 from ..tables.cells import NO, NO_VALUE, YES
 from ..tables.columns import read_as
 from ..tables.files import Source, fingerprint
 from ..tables.table import Table
+from ..values import as_typed
 from .rule import Rule
 from .saved_model import SavedModel
 
