@@ -71,7 +71,7 @@ class Binned:
 
     def describe(self, conditions: Array) -> list[Condition]:
         """Some of `conditions` that must all hold, in as few as say the same."""
-        together = conditions.all(0)
+        together: Array = np.logical_and.reduce(conditions)
         one_list = self.labels and together[BLANK] == together[OTHER]
         if one_list or (conditions == together).all(1).any():
             return [self._describe(together)]
