@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
-from .output.folder import FLAGS, REPORT, claim
+from .output.folder import COUNTED_ROWS, FLAGS, REPORT, claim
 from .output.site_process import site_writer
 from .report.styling import restyle
 from .resources import MODEL
@@ -110,13 +110,17 @@ def render(
 
 
 def follow_up(folder: Path, files: Sequence[tuple["Source", FollowUpSettings]]) -> Results:
+    from .service.counted_rows import load_counted_rows, save_counted_rows
     from .service.follow_up import follow_up
     from .service.saved_model import SavedModel
 
     def add_them(results: Results) -> Results:
-        saved = SavedModel.load(folder, results)
+        saved, counted = SavedModel.load(folder, results), load_counted_rows(folder / COUNTED_ROWS)
+        before = results.follow_ups
         for source, settings in files:
-            results = with_follow_up(results, follow_up(saved, results, source, settings))
+            results = with_follow_up(results, follow_up(saved, results, source, settings, counted))
+        # The old ones too, as writing the site can still fail.
+        save_counted_rows(folder / COUNTED_ROWS, counted, [*before, *results.follow_ups])
         return results
 
     return render(folder, {"templates": files[-1][1].templates}, add_them)

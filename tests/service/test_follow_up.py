@@ -30,9 +30,8 @@ def report():
 
 
 def followed(report, frame, name="March", **settings):
-    return follow_up(
-        report._model, report.results, frame, FollowUpSettings.parse({"name": name} | settings)
-    )
+    chosen = FollowUpSettings.parse({"name": name} | settings)
+    return follow_up(report._model, report.results, frame, chosen, {})
 
 
 def page(report, *follow_ups, **wording):
@@ -286,6 +285,36 @@ def test_the_same_name_replaces_and_the_same_file_counts_once(folder, tmp_path):
     assert contents(out) == contents(folder)
     [again] = imbalance_report.follow_up(out, LATER, name="march").results.follow_ups
     assert again.standing == "kept"
+
+
+def test_a_cumulative_export_adds_each_case_once(folder, tmp_path):
+    out = shutil.copytree(folder, tmp_path / "report")
+
+    def follow(frame, name):
+        return imbalance_report.follow_up(out, frame, name=name).results
+
+    follow(LATER[:1000].drop(columns="y"), "no outcomes yet")
+    assert follow(LATER[:2000], "march").follow_ups[0].rows == 2000
+    pd.concat([FIRST[:300], LATER]).sample(frac=1, random_state=0).to_csv(tmp_path / "year.csv")
+    results = follow(tmp_path / "year.csv", "year")
+    assert results.follow_ups[-1].rows_set_aside == {"learned_from": 300, "counted_before": 2000}
+    total = results.running_total
+    assert total.cases == 5000
+    assert total.delivered.caught + total.delivered.missed == LATER.y.sum()
+    assert "Counted in an earlier follow-up | 2,000" in pages(results)["follow-up"]
+    with pytest.raises(InputError, match="already counted in 'march', 'year'"):
+        follow(LATER[1500:2500], "again")
+    assert follow(LATER[:3000], "year").running_total.cases == 3000
+
+
+def test_cases_that_are_alike_by_chance_are_not_taken_for_counted(tmp_path):
+    def coarse(rows, seed):
+        return table(rows, seed=seed).drop(columns="b").assign(a=lambda t: t.a.round(2))
+
+    imbalance_report.build(coarse(4000, 0), "y", out=tmp_path, jobs=1, **COSTS)
+    imbalance_report.follow_up(tmp_path, coarse(12, 1), name="a day")
+    results = imbalance_report.follow_up(tmp_path, coarse(4000, 2), name="a year").results
+    assert results.follow_ups[-1].rows == 4000
 
 
 def test_the_published_index_shows_the_standing(folder, tmp_path):

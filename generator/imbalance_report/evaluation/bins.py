@@ -7,8 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..dataset.features import DAY
-from ..models.stacker import reweigh
-from ..results import SMALLEST_GROUP, Bin, Unit
+from ..results import SMALLEST_GROUP, Unit
 from ..tables.columns import Column
 
 RANGES = 6
@@ -81,15 +80,6 @@ class Binning:
         moved[chosen], moved[MISSING] = np.arange(len(chosen)), len(chosen) + 1
         shapes = [self.shapes[place] for place in chosen]
         return type(self)([*shapes, *self.shapes[OTHER:]], moved[self.of_row])
-
-    def bins(self, rare: Array, weight: float) -> dict[int, Bin]:
-        """Those that can be shown, by their place. Without a named one, none tells anything."""
-        sizes, hits = self.sizes, np.bincount(self.of_row, rare, len(self.shapes))
-        return {
-            place: Bin.model_validate(shape | {"rows": size, "rate": reweigh(hit / size, weight)})
-            for place, (shape, size, hit) in enumerate(zip(self.shapes, sizes, hits, strict=True))
-            if size >= SMALLEST_GROUP and self.shapes[:OTHER]
-        }
 
 
 def _edges(values: Array, unit: Unit | None) -> list[float]:

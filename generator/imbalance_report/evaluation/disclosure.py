@@ -39,6 +39,17 @@ def groups(dataset: Dataset, name: str, values: Array, unit: Unit | None, most: 
     return binning.keeping(shown)
 
 
+def rates(binning: Binning, rare: Array, weight: float) -> dict[int, Bin]:
+    """The bins that can be shown, by their place. Without a named one, none tells anything."""
+    shapes, sizes = binning.shapes, binning.sizes
+    hits = np.bincount(binning.of_row, rare, len(shapes))
+    return {
+        place: Bin.model_validate(shape | {"rows": size, "rate": reweigh(hit / size, weight)})
+        for place, (shape, size, hit) in enumerate(zip(shapes, sizes, hits, strict=True))
+        if size >= SMALLEST_GROUP and len(binning.named)
+    }
+
+
 def rule_columns(dataset: Dataset) -> list[str]:
     """Those that a simple rule may name: public, and the same in a database as they were here."""
     costs, roles = dataset.costs, dataset.roles

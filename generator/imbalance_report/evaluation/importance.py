@@ -86,4 +86,4 @@ def _rates(dataset: Dataset, name: str, weight: float) -> tuple[Unit | None, lis
             binning = binning.keeping(telling[riskiest])
         views.append(((excess**2 / np.maximum(sizes, 1)).sum(), unit, binning))
     _, unit, binning = max(views, key=lambda view: view[0])
-    return unit, list(binning.bins(rare, weight).values())
+    return unit, list(disclosure.rates(binning, rare, weight).values())

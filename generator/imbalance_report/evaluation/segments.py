@@ -96,7 +96,7 @@ def segment(name: str, dataset: Dataset, flags: Array, evaluator: Evaluator) -> 
     shown = every.keeping(kept)
     counted, origins = errors(shown), [*kept, *range(OTHER, 0)]
     found = []
-    for place, each in shown.bins(rare, evaluator.experiment.common_weight).items():
+    for place, each in disclosure.rates(shown, rare, evaluator.experiment.common_weight).items():
         # Once tested groups have joined the others, that row is no longer one that was tested.
         mixed = each.kind == "other" and len(kept) < len(named)
         chance = {m: 1.0 if mixed else float(c[origins[place]]) for m, c in chances.items()}

@@ -1,5 +1,6 @@
 """A branch on a git remote as the place to publish."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -21,14 +22,19 @@ class Branch:
     def __init__(self, url: str, known_as: str, branch: str, scratch: Scratch) -> None:
         self.url, self.ref, self.scratch = url, f"refs/heads/{branch}", scratch
         self.name = f"branch {branch} of {without_password(url)}"
-        self.run("init", "--bare", "--quiet", f"--object-format={self._hash()}")
-        self.tip = self.fetch()
+        heads = self._heads()
+        self.run("init", "--bare", "--quiet", f"--object-format={self._hash(heads)}")
+        self.tip = self.fetch(heads)
         domain = self.read("CNAME").decode(errors="replace") if "CNAME" in self.paths() else ""
         self.address = pages_address(url, domain.strip()) or pages_address(known_as, "")
 
-    def _hash(self) -> str:
+    def _heads(self) -> list[bytes]:
+        """Each branch's commit, followed by its name."""
+        return self.run("ls-remote", "--heads", "--", self.url).split()
+
+    def _hash(self, heads: list[bytes]) -> str:
         """The remote's, whatever new repositories get. An empty one shows it only if local."""
-        if heads := self.run("ls-remote", "--heads", "--", self.url).split():
+        if heads:
             return HASHES[len(heads[0])]
         local = Path(self.url).is_dir()
         return (local and ask("-C", self.url, "rev-parse", "--show-object-format")) or "sha1"
@@ -47,8 +53,8 @@ class Branch:
             "Nothing was published. Check the remote's address, your access and the branch's rules."
         )
 
-    def fetch(self) -> str | None:
-        if not self.run("ls-remote", "--", self.url, self.ref):
+    def fetch(self, heads: list[bytes]) -> str | None:
+        if os.fsencode(self.ref) not in heads:
             return None
         self.run("fetch", "--quiet", "--no-tags", "--depth=1", "--", self.url, self.ref)
         return self.run("rev-parse", "FETCH_HEAD").decode().strip()
@@ -75,7 +81,7 @@ class Branch:
             )
             if not pushed.returncode:
                 return
-            before, self.tip = self.tip, self.fetch()
+            before, self.tip = self.tip, self.fetch(self._heads())
             if self.tip == before:
                 break
             change = request.plan(self)

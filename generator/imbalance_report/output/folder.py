@@ -19,6 +19,7 @@ STATE = ".imbalance-report"
 SITE = ("mkdocs.yml", "site_src", "site")
 REPORT = ("results.json", *SITE, SQL, FORMULA)
 FLAGS = "flags.csv"
+COUNTED_ROWS = f"{STATE}/counted.json"
 # Left behind by file managers.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 # A plain `mkdocs build` adds these, and so may a person. They outlive a rebuild.

@@ -125,6 +125,11 @@ class FollowUp(Record):
         return parts.get(self.known, tuple(Yield.model_fields))
 
     @property
+    def adds_up(self) -> bool:
+        """Whether it enters the running total: at least the flagged cases' outcomes are known."""
+        return self.known in ("all", "flagged")
+
+    @property
     def workload_is_off(self) -> bool:
         fewer, more = sorted((self.flagged, self.promised.flagged))
         return more > OTHER_WORKLOAD * fewer and more - fewer > 3 * math.sqrt(more)
@@ -143,8 +148,7 @@ class RunningTotal(Record):
 
     @classmethod
     def of(cls, follow_ups: list[FollowUp]) -> Self | None:
-        """Of those in which at least the flagged cases' outcomes are known."""
-        counted = [each for each in follow_ups if each.known in ("all", "flagged")]
+        counted = [each for each in follow_ups if each.adds_up]
         if len(counted) < 2:
             return None
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..dataset.dataset import Dataset
-from ..dataset.learned_rows import LearnedRows
 from ..dataset.new_rows import NewRowReader
+from ..dataset.row_digests import RowDigests
 from ..errors import InputError
 from ..evaluation.analysis import Analysis
 from ..evaluation.promise import Promise
@@ -67,7 +67,7 @@ def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None)
     )
 
 
-def _learned_rows(dataset: Dataset, reader: NewRowReader) -> list[LearnedRows]:
+def _learned_rows(dataset: Dataset, reader: NewRowReader) -> list[RowDigests]:
     """By all that tells rows apart, and by the columns that any file for this rule must have."""
     needed = [each.name for each in (*reader.layout.types, *reader.others)]
     needed += [each.column for each in reader.audited]
@@ -77,7 +77,7 @@ def _learned_rows(dataset: Dataset, reader: NewRowReader) -> list[LearnedRows]:
         tuple(name for name in dict.fromkeys(names) if not dataset.costs.blanks.get(name))
         for names in ([*needed, *dataset.roles.used, *reader.ids, *time], needed)
     )
-    return [LearnedRows.of(dataset.columns, names) for names in choices if names]
+    return [RowDigests.of(dataset.columns, names) for names in choices if names]
 
 
 def _reused(earlier: Path, fingerprint: str | None) -> Ensemble | None:

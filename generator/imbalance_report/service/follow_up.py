@@ -21,10 +21,10 @@ from ..policy.policies import AboveHalf
 from ..results import SMALLEST_GROUP, FollowUp, Results, Shift, standing_of
 from ..settings import FollowUpSettings
 from ..tables.cells import NO, NO_VALUE, YES
-from ..tables.columns import read_as
 from ..tables.files import Source, fingerprint
 from ..tables.table import Table
 from ..values import as_typed
+from .counted_rows import CountedRows, digests_like, keep_unseen
 from .rule import Rule
 from .saved_model import SavedModel
 
@@ -36,21 +36,34 @@ MOST_SHIFTS = 5
 
 
 def follow_up(
-    saved: SavedModel, results: Results, source: Source, settings: FollowUpSettings
+    saved: SavedModel,
+    results: Results,
+    source: Source,
+    settings: FollowUpSettings,
+    counted: CountedRows,
 ) -> FollowUp:
+    """The rows that this one adds to the running total are entered in `counted`."""
     if not (promise := saved.promise):
         raise InputError(
             "This report advises no rule, so there is no promise to follow. Build it again on "
             "the newer rows."
         )
     name, digest = _name(source, settings), fingerprint(source)
+    earlier = {}
     for each in results.follow_ups:
-        if each.sha256 == digest and each.name.casefold() != name.casefold():
+        if each.name.casefold() == name.casefold():
+            continue
+        if each.sha256 == digest:
             raise InputError(
                 f"This file is already there as {each.name!r}. To replace that, give it as --name."
             )
-    file = _LaterFile.read(saved, promise, results, source, settings)
-    delivery, doubts = file.deliver()
+        if each.adds_up and each.stamp == results.stamp:
+            earlier[each.name] = counted.get(each.sha256, [])
+    reader = saved.rule.reading(settings.reading_changes).reader
+    [table] = reader.tables(source, None, [saved.meanings.column])
+    keep_unseen(table, saved.learned_rows, earlier, reader.reading)
+    delivery, doubts = _LaterFile.score(saved, promise, results, table, settings).deliver()
+    counted[digest] = digests_like(saved.learned_rows, table, reader.reading)
     standing, causes = standing_of(delivery.measures), delivery.causes
     if results.costs.success_rate < 1 and not settings.not_acted:
         doubts.append("acting")
@@ -64,7 +77,7 @@ def follow_up(
         delivery.figures()
         | {"name": name, "date": date.today().isoformat(), "sha256": digest, "stamp": results.stamp}
         | {"standing": standing, "causes": causes, "step": step, "doubts": doubts}
-        | {"rows_set_aside": dict(file.table.set_aside)}
+        | {"rows_set_aside": dict(table.set_aside)}
     )
 
 
@@ -91,31 +104,16 @@ class _LaterFile:
     probabilities: Array
 
     @classmethod
-    def read(
+    def score(
         cls,
         saved: SavedModel,
         promise: Promise,
         results: Results,
-        source: Source,
+        table: Table,
         settings: FollowUpSettings,
     ) -> "_LaterFile":
         changes = settings.reading_changes
         rule, promised = saved.rule.reading(changes), saved.chosen(promise.simple).reading(changes)
-        [table] = rule.reader.tables(source, None, [saved.meanings.column])
-        for learned in saved.learned_rows:
-            if all(table.find(each.name) for each in learned.types):
-                table.remove(
-                    learned.among(read_as(table, learned.types, rule.reader.reading)),
-                    "learned_from",
-                )
-                break
-        if len(table.frame) < SMALLEST_GROUP:
-            raise InputError(
-                f"The model learned from {table.set_aside['learned_from']:,} rows of {table.name}, "
-                f"which leaves {len(table.frame)} to test it. Give later or outside cases."
-                if table.set_aside["learned_from"]
-                else f"{table.name} has under {SMALLEST_GROUP} rows, too few for a public page."
-            )
         rows: NewRows = rule.reader.rows_of(table)
         rule.reader.compare(
             {n: measured(c, rule.reader.layout) for n, c in rows.cases.columns.items()}, table.name

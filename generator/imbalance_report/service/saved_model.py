@@ -8,8 +8,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from ..dataset.learned_rows import LearnedRows
 from ..dataset.outcome import Meanings
+from ..dataset.row_digests import RowDigests
 from ..errors import InputError
 from ..evaluation.promise import Promise
 from ..models.ensemble import Ensemble
@@ -37,7 +37,7 @@ class SavedModel(BaseModel):
     # For follow-ups. The first of the digests whose columns a file has is used.
     promise: Promise | None
     meanings: Meanings
-    learned_rows: list[LearnedRows]
+    learned_rows: list[RowDigests]
 
     @property
     def ensemble(self) -> Ensemble | None:

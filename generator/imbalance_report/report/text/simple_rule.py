@@ -23,7 +23,9 @@ def condition(voice: Voice, test: Condition) -> str:
 
 
 def line(voice: Voice, rule_line: RuleLine) -> str:
-    return voice.join([condition(voice, each) for each in rule_line.conditions])
+    # After a list with "or", a reader cannot tell how far an "and" reaches.
+    lists_last = sorted(rule_line.conditions, key=lambda each: len(each.labels) > 1)
+    return voice.join([condition(voice, each) for each in lists_last])
 
 
 def opening(voice: Voice) -> str:

@@ -116,6 +116,7 @@ SET_ASIDE = {
     "no_outcome": N_("No outcome recorded"),
     "too_recent": N_("Too recent for the outcome to be known"),
     "learned_from": N_("The model learned from it"),
+    "counted_before": N_("Counted in an earlier follow-up"),
     "nested": N_("Holds lists or records"),
     "no_score": N_("No score to audit"),
     "short": N_("Too few fields to tell which is which"),

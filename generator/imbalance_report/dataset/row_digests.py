@@ -1,4 +1,4 @@
-"""Which rows of a later file were in the training table, known by digests and not by values."""
+"""Which rows of a later file were in an earlier one, known by digests and not by values."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from ..arrays import Array
 from ..tables.columns import Column, ColumnType
 from .features import DAY
 
-# Where fewer training rows than this have a twin, any match is taken for the same case.
+# Where fewer rows than this have a twin, any match is taken for the same case.
 HARDLY_ANY = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class LearnedRows:
+class RowDigests:
     # The columns that make a row's digest, with categories as text.
     types: list[ColumnType]
     # Sorted, so that not even the rows' order is kept.
@@ -30,20 +30,25 @@ class LearnedRows:
         ]
         return cls(types, np.sort(_digests([columns[each.name] for each in types])))
 
+    @property
+    def twins(self) -> float:
+        """The share of the rows that look like another."""
+        return float(pd.Series(self.digests).duplicated(keep=False).mean())
+
     def among(self, columns: Mapping[str, Column]) -> Array:
-        """Each training row accounts for one row at most: the first that is like it."""
+        """Each earlier row accounts for one row at most: the first that is like it."""
         digests = _digests([columns[each.name] for each in self.types])
         count, places = len(self.digests), np.arange(len(digests))
         for end in places < count, places >= len(digests) - count:
             # The whole table, with newer rows after it or before it, is beyond doubt.
             if np.array_equal(np.sort(digests[end]), self.digests):
                 return end
-        learned = self.digests.searchsorted(digests, "right") - self.digests.searchsorted(digests)
-        found: Array = pd.Series(digests).groupby(digests).cumcount().to_numpy() < learned
+        earlier = self.digests.searchsorted(digests, "right") - self.digests.searchsorted(digests)
+        found: Array = pd.Series(digests).groupby(digests).cumcount().to_numpy() < earlier
         # New cases look like old ones by chance about as often as the old look like each other.
-        twins = pd.Series(self.digests).duplicated(keep=False).mean()
+        twins = self.twins
         by_chance = twins + HARDLY_ANY + 3 * np.sqrt(twins * (1 - twins) / len(digests))
-        return found & bool(twins < HARDLY_ANY or (learned > 0).mean() > by_chance)
+        return found & bool(twins < HARDLY_ANY or (earlier > 0).mean() > by_chance)
 
 
 def _digests(columns: list[Column]) -> Array:
