@@ -15,7 +15,6 @@ PUBLISHED = {
     "cost_kaggle_credit": 0.515,
     "cost_pakdd_credit": 0.315,
 }
-ONLY_FREE_TEXT = ["sms_spam"]
 ROW_COSTS = [
     *("--cost-miss", "cost_miss", "--cost-catch", "cost_catch"),
     *("--cost-false-alarm", "cost_false_alarm"),
@@ -45,7 +44,7 @@ def main():
     tables = manifest()
     found = [
         f"{name} {problem}"
-        for name in sys.argv[1:] or tables.index.drop(ONLY_FREE_TEXT)
+        for name in sys.argv[1:] or tables.index
         for problem in problems(name, tables.loc[name])
     ]
     print("\n".join(found) or "no problems")

@@ -25,7 +25,7 @@ def timed(folder, rows, columns, ending):
 def rows(folder):
     small, large = (timed(folder, count, 30, "csv") for count in (100_000, 1_000_000))
     print(f"ten times the rows take {large.seconds / small.seconds:.1f} times as long")
-    return large.seconds <= 6 * small.seconds and large.gibibytes <= 3
+    return large.seconds <= min(6 * small.seconds, 60) and large.gibibytes <= 2
 
 
 def ten_million(folder):

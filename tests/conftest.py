@@ -7,6 +7,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import HealthCheck, settings
 
+from imbalance_report.processes import collect_garbage_seldom
+
+pytest_plugins = ["shared_fits"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -15,6 +19,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+collect_garbage_seldom()
 # The tests read pipes as UTF-8, where Windows would write its own code page.
 os.environ["PYTHONIOENCODING"] = "utf-8"
 

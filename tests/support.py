@@ -4,12 +4,15 @@ import html
 import re
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from click.testing import CliRunner
 
 import imbalance_report
+from imbalance_report.cli.commands import commands
 from imbalance_report.dataset.dataset import load
 from imbalance_report.evaluation.analysis import analyse
 from imbalance_report.report.site.pages import render_pages
@@ -92,10 +95,10 @@ def analysed(frame, target="y", **settings):
     return imbalance_report.analyse(frame, target, **{"jobs": 1} | settings).results
 
 
-def analysis(frame, cache=None, **settings):
-    """With the contest behind the results. Runs that share a `cache` file share their fits."""
+def analysis(frame, **settings):
+    """With the contest behind the results."""
     chosen = Settings.parse({"target": "y"} | settings)
-    return analyse(load(frame, chosen), chosen, OwnEstimators(), Executor(1), cache)
+    return analyse(load(frame, chosen), chosen, OwnEstimators(), Executor(1))
 
 
 def noise(rows=2000, offset=-2.9, seed=3):
@@ -131,6 +134,16 @@ def codes(results):
 def run(*arguments, program=PROGRAM, **options):
     command = [*program, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=200, **options)
+
+
+def invoke(*arguments, cwd, **options):
+    """What a command that must succeed prints. In this process it is quicker, and shares fits."""
+    with chdir(cwd):
+        done = CliRunner().invoke(
+            commands, [*map(str, arguments)], catch_exceptions=False, **options
+        )
+    assert done.exit_code == 0, done.output
+    return done.stdout
 
 
 def public_contents(folder):

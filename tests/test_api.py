@@ -40,7 +40,7 @@ def global_state():
     )
 
 
-def test_it_prints_nothing_and_changes_nothing(tmp_path, capfd):
+def test_it_prints_nothing_and_changes_nothing(tmp_path, capfd, own_fits):
     frame = table()
     imbalance_report.build(frame, "y", out=tmp_path / "loads the libraries", jobs=1)
     before = global_state()

@@ -1,10 +1,10 @@
 """The manual's `sh`, `python`, `toml` and `jinja` examples run, and it names what exists."""
 
-import os
 import re
 import shlex
 import subprocess
-import sys
+import webbrowser
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,7 +13,7 @@ import imbalance_report
 from imbalance_report.dataset.demo import card_payments
 from imbalance_report.report.text.findings import FINDINGS
 from imbalance_report.settings import Settings
-from support import ROOT, STORED, notes, run, table
+from support import ROOT, STORED, invoke, notes, run, table
 
 PAGES = {
     path.name: (path, path.read_text(encoding="utf-8"))
@@ -38,7 +38,7 @@ def own_tables(payments, folder):
 
 
 @pytest.mark.parametrize("name", sorted(n for n, (_, text) in PAGES.items() if BLOCK.search(text)))
-def test_the_examples_run(name, tmp_path):
+def test_the_examples_run(name, tmp_path, monkeypatch):
     payments = card_payments(8000)
     payments.to_csv(tmp_path / "payments.csv", index=False)
     payments.drop(columns="status").head(50).to_csv(tmp_path / "new.csv", index=False)
@@ -50,11 +50,9 @@ def test_the_examples_run(name, tmp_path):
     if name == "publishing.md":
         imbalance_report.load(STORED).save(tmp_path / "reports" / "payments")
 
-    def command(*arguments):
-        no_browser = os.environ | {"BROWSER": "echo"}
-        done = run(*arguments, cwd=tmp_path, input="y\n", env=no_browser)
-        assert done.returncode == 0, (arguments, done.stderr)
-
+    monkeypatch.setattr(webbrowser, "open", print)
+    monkeypatch.chdir(tmp_path)
+    command = partial(invoke, cwd=tmp_path, input="y\n")
     blocks = BLOCK.findall(PAGES[name][1])
     for kind, code in blocks:
         if kind == "toml":
@@ -66,8 +64,7 @@ def test_the_examples_run(name, tmp_path):
             for program, *arguments in map(shlex.split, code.splitlines()):
                 assert program == "imbalance-report"
                 command(*arguments)
-    script = "".join(code for kind, code in blocks if kind == "python")
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    exec("".join(code for kind, code in blocks if kind == "python"), {})
 
 
 def test_the_demo_writes_its_table_but_never_over_a_file(tmp_path):

@@ -12,7 +12,7 @@ from imbalance_report import InputError
 from imbalance_report.cli.settings_file import read_settings
 from imbalance_report.settings import Settings
 from imbalance_report.spreadsheet import escape_formula
-from support import STORED, UNFORKED, run, table
+from support import STORED, UNFORKED, invoke, run, table
 
 BUILD = "build", "t.csv", "--target", "y"
 PRICED = *BUILD, "--cost-miss", 100, "--cost-false-alarm", 10
@@ -61,7 +61,7 @@ def test_fits_are_reused_only_while_they_hold(folder):
     def reuses(*options):
         miss = 300 if "--title" in options else 100
         costs = "--cost-miss", miss, "--cost-false-alarm", 10
-        return "Reused" in run(*BUILD, *costs, *options, cwd=folder).stdout
+        return "Reused" in invoke(*BUILD, *costs, *options, cwd=folder)
 
     changes = "--capacity", "5%", "--title", "Again"
     assert not reuses("--apply", "t.csv")

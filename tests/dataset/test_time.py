@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from imbalance_report import InputError
-from support import dataset, days, run, table
+from support import dataset, days, invoke, table
 
 BASE = table(6000)
 RNG = np.random.default_rng(0)
@@ -53,7 +53,7 @@ def test_day_numbers_and_years(name, values, is_time):
 
 def test_the_terminal_names_the_way_out(tmp_path):
     table(600).assign(signed_up=days(600)).to_csv(tmp_path / "t.csv", index=False)
-    assert "--no-time" in run("build", "t.csv", "--target", "y", cwd=tmp_path).stdout
+    assert "--no-time" in invoke("build", "t.csv", "--target", "y", cwd=tmp_path)
 
 
 class TestOutcomesNotYetKnown:

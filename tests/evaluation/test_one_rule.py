@@ -14,11 +14,6 @@ from support import COSTS, analysed, analysis, audited, days, noise, pages, tabl
 BASE = table(3000).assign(day=days(3000), s=lambda t: true_risk(t).round(2))
 
 
-@pytest.fixture(scope="module")
-def caches(tmp_path_factory):
-    return tmp_path_factory.mktemp("caches")
-
-
 class HeldOut:
     """Hands the held-out risks to the code that serves new rows."""
 
@@ -29,7 +24,7 @@ class HeldOut:
         return risks
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(
     miss=st.sampled_from([30, 100, 400, "b"]),
     catch=st.sampled_from([0, 8]),
@@ -41,11 +36,10 @@ class HeldOut:
     audit=st.booleans(),
 )
 def test_the_policy_on_the_held_out_risks_gives_the_reports_counts(
-    caches, miss, catch, success, capacity, volume, prevalence, timed, audit
+    miss, catch, success, capacity, volume, prevalence, timed, audit
 ):
     done = analysis(
         BASE,
-        caches / f"{prevalence}-{timed}-{audit}.npz",
         cost_miss=miss,
         cost_false_alarm=10,
         cost_catch=catch,

@@ -44,7 +44,9 @@ def test_a_churn_team_reads_its_own_words_and_prices():
     assert re.search("leans most on (“months with us”|“contract”| and )+. Is each", texts["index"])
     assert "Acting on a real case saves 30% × $600 − $40 = $140" in texts["line"]
     for name, text in texts.items():
-        assert name == "analysts" or not re.search(r"(?i)review|involve|“(a|kind)”|460", text), name
+        assert name == "analysts" or not re.search(r"(?i)review|involve|“(a|kind)”|\$460", text), (
+            name
+        )
 
 
 def test_an_action_that_cannot_pay_is_named_as_the_cause():

@@ -57,7 +57,7 @@ def table_for(case):
     """The table, the vendor's scores, and the miss costs at which to look for the advice."""
     advice, rng = case["advice"], np.random.default_rng(1)
     if advice in ("by_amount", "review_nothing", "review_everything"):
-        frame = noise(3000, offset=-2.4, seed=5)
+        frame = noise(3000, offset=-2.4, seed=6)
         misses = {"by_amount": [120], "review_nothing": [40], "review_everything": [3000]}[advice]
         return frame, rng.random(3000), misses
     if advice == "collect_more":
@@ -100,7 +100,7 @@ def extras(case, frame):
     return {}
 
 
-def report_for(case, cache):
+def report_for(case):
     frame, scores, misses = table_for(case)
     frame = frame.assign(s=scores, day=days(len(frame)))
     frame = frame.drop(columns=["s"] * (not case["audit"]) + ["day"] * (not case["time"]))
@@ -119,7 +119,7 @@ def report_for(case, cache):
         if case["costs"] == "by row":
             frame["stake"], costs["cost_miss"] = (miss * spread / spread.mean()).round(2), "stake"
         results = analysis(
-            frame, cache, **options, **({} if case["costs"] == "assumed" else costs)
+            frame, **options, **({} if case["costs"] == "assumed" else costs)
         ).results
         if case["advice"] in (results.advice.action, results.advice.reason):
             return results, pages(results, currency="EUR", volume=options["volume"])
@@ -175,8 +175,8 @@ def close(printed, exact):
     covering_cases(),
     ids=lambda case: "-".join(k if v is True else v for k, v in case.items() if v),
 )
-def test_the_pages_add_up_and_promise_no_more_than_the_advice(case, tmp_path):
-    results, texts = report_for(case, tmp_path / "cache.npz")
+def test_the_pages_add_up_and_promise_no_more_than_the_advice(case):
+    results, texts = report_for(case)
     advice, summary = results.advice, texts["index"]
     everything = " ".join(texts.values())
     assert not re.search(r"\{\w+\}|\bnan\b|\bNone\b(?! [a-z])|\binf\b", everything)

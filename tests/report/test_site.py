@@ -14,7 +14,7 @@ import imbalance_report
 from imbalance_report import InputError
 from imbalance_report.report.site import downloads
 from imbalance_report.results import Results
-from support import COSTS, ROOT, STORED, contents, public_contents, run, table
+from support import COSTS, ROOT, STORED, contents, invoke, public_contents, run, table
 
 
 def text_of(page):
@@ -139,12 +139,12 @@ def test_the_printed_command_gives_the_same_pages(tmp_path):
         "column_names": {"a": "age in years"},
     }
     first = imbalance_report.analyse(tmp_path / "my table.csv", "y", **options).results
-    assert run(*shlex.split(downloads.command(first))[1:], cwd=tmp_path).returncode == 0
+    invoke(*shlex.split(downloads.command(first))[1:], cwd=tmp_path)
     assert imbalance_report.load(tmp_path / "report").results == first
 
     done = run("render", "report", "--volume", 9000, cwd=tmp_path)
     rescaled = imbalance_report.load(tmp_path / "report").results
     assert "not tested in batches of this volume" in done.stdout
     for line in downloads.command(rescaled).split("; "):
-        run(*shlex.split(line)[1:], cwd=tmp_path, check=True)
+        invoke(*shlex.split(line)[1:], cwd=tmp_path)
     assert imbalance_report.load(tmp_path / "report").results == rescaled

@@ -197,7 +197,8 @@ def test_no_amount_or_name_reaches_the_page():
     costs = {"cost_miss": "b", "cost_false_alarm": 6}
     report = imbalance_report.analyse(mixed(), "y", jobs=1, **costs)
     later = mixed(200, seed=1).assign(shop="Anna Rossi")
-    later["y"] = later.index == report.score(later).index[0]
+    with pytest.warns(UserWarning, match="shop"):
+        later["y"] = later.index == report.score(later).index[0]
     later.loc[later.y, "b"] = 743.19
     found = followed(
         report, later.assign(y=later.y.astype(int)).assign(y=lambda t: t.y | (t.a < -2))

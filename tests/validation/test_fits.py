@@ -20,6 +20,8 @@ from imbalance_report.models.engineering import FeatureEngineer
 from imbalance_report.validation import cache, splits
 from support import COSTS, analysed, analysis, codes, dataset, table
 
+pytestmark = pytest.mark.usefixtures("own_fits")
+
 
 class Spy(ClassifierMixin, BaseEstimator):
     calls: ClassVar[list] = []

@@ -10,8 +10,8 @@ from scipy.special import expit, logit
 from ..arrays import Array
 
 Rate = TypeVar("Rate", float, Array)
-# Each slope is settled long before this many rows.
-ROWS_PER_CLASS_AND_SIGNAL = 2_500
+# Each slope is settled by this many rows, if they are spread evenly over that many times more.
+ROWS_PER_CLASS_AND_SIGNAL, CHOSEN_FROM = 2_500, 4
 # How firmly the weights are drawn together. Few cases then give a near-even blend.
 SHRINKAGE = 15.0
 # Keeps the weights unique where two signals are the same.
@@ -74,8 +74,7 @@ class Stacker:
         elif not signals.shape[1]:
             intercept = np.log(cases / common)
         else:
-            most = ROWS_PER_CLASS_AND_SIGNAL * signals.shape[1]
-            samples = [each[:: len(each) // most + 1] for each in classes]
+            samples = [_spread_evenly(each, signals) for each in classes]
             sizes = [len(each) for each in samples]
             counts = np.repeat([common / sizes[0], cases / sizes[1]], sizes)
             # Platt's softened outcomes keep the slopes finite when the classes are well apart.
@@ -115,3 +114,12 @@ class Stacker:
             options={"gtol": 1e-4, "ftol": 1e-10},
         ).x
         return best[0] - centre @ best[1:], best[1:]
+
+
+def _spread_evenly(rows: Array, signals: Array) -> Array:
+    """A bounded sample, taken in order of risk, so that the tail has its due share."""
+    most = ROWS_PER_CLASS_AND_SIGNAL * signals.shape[1]
+    rows = rows[:: len(rows) // (CHOSEN_FROM * most) + 1]
+    if (step := len(rows) // most + 1) == 1:
+        return rows
+    return rows[np.argsort(signals[rows].sum(1))[step // 2 :: step]]
