@@ -298,6 +298,13 @@ def test_real_rows_on_one_line_are_not_invented():
     assert dataset(frame).profile.rows == 3000
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_sparse_rows_on_a_grid_are_not_invented(seed):
+    rng = np.random.default_rng(seed)
+    trips = {"miles": rng.lognormal(1, 1, 7000).round(2), "hour": rng.integers(24, size=7000)}
+    assert dataset(pd.DataFrame(trips | {"y": rng.random(7000) < 0.04})).profile.rows == 7000
+
+
 def test_a_few_blank_costs_take_the_median_and_many_are_refused():
     options = {"cost_miss": "b", "cost_false_alarm": 1}
     loaded = dataset(BASE.assign(b=BASE.b.mask(BASE.index < 9)), **options)

@@ -1,6 +1,7 @@
 """Rare rows that SMOTE made up before the file was saved. Each lies between two others."""
 
 from collections.abc import Collection
+from functools import cache
 
 import numpy as np
 
@@ -35,16 +36,25 @@ def refuse_invented_rows(columns: Collection[Column], rare: Array) -> None:
     numbers = (exact if len(exact) > 1 else numbers)[:MOST_COLUMNS]
     if len(numbers) < 2 or len(sides[0]) <= NEIGHBOURS:
         return
-    (bends, lines), (others, _) = (
-        _straightest(np.column_stack([c.values[rows] for c in numbers])) for rows in sides
-    )
+    cases, common = (np.column_stack([c.values[rows] for c in numbers]) for rows in sides)
+    bends, lines = _straightest(cases)
+
+    @cache
+    def ordinary_bends() -> list[Array]:
+        """Also among as few as the rare rows: on rounded values, lines depend on the density."""
+        as_few = common[:: len(common) // len(cases) or 1]
+        return [_straightest(each)[0] for each in (as_few, common)]
+
     for straight, times in STRAIGHT.items():
         on_lines = bends < straight
         enough = on_lines.sum() >= max(INVENTED_SHARE * len(bends), FEWEST_INVENTED)
-        ordinary = (others < straight).mean() if len(others) else 1
-        enough = enough and on_lines.mean() > times * ordinary
-        enough = enough and (straight <= LOOSE or len(numbers) >= COLUMNS_FOR_LOOSE)
-        if enough and np.median(abs(lines[on_lines] @ lines[on_lines].T)) < PARALLEL:
+        if not enough or (straight > LOOSE and len(numbers) < COLUMNS_FOR_LOOSE):
+            continue
+        ordinary = max((each < straight).mean() if len(each) else 1 for each in ordinary_bends())
+        if (
+            on_lines.mean() > times * ordinary
+            and np.median(abs(lines[on_lines] @ lines[on_lines].T)) < PARALLEL
+        ):
             raise InputError(
                 f"At least {on_lines.mean():.0%} of the rare rows lie on a straight line between "
                 "two others, as rows invented by SMOTE do. They would make any model look good. "
