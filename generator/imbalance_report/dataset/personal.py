@@ -72,8 +72,8 @@ def is_personal(column: Column) -> bool:
 
 def _are_long_codes(values: Array) -> bool:
     """Large amounts that repeat are round."""
-    long = (values >= LONG_CODE) & (values % 1 == 0) & (values % 100 > 0)
-    return bool(long.sum() > MOST * len(values))
+    long = values[values >= LONG_CODE]
+    return bool(((long % 1 == 0) & (long % 100 > 0)).sum() > MOST * len(values))
 
 
 def names_people(column: Column) -> bool:

@@ -11,19 +11,18 @@ import numpy as np
 import sklearn
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
 
 from ..arrays import Array
+from .booster import Booster
 from .encoding import Matrix
 from .engineering import Design, Views
 from .failures import failing_softly, skipped
 
 Input = TypeVar("Input", Matrix, Views)
-# A quarter of scikit-learn's default fits faster, and lost nothing on the tuning tables.
-BINS = 63
 # Each tree of the forest draws at most this many rows, so its time is level on large tables.
 ROWS_PER_TREE = 8_000
 
@@ -82,42 +81,6 @@ class Model(Generic[Input]):
             if not np.isfinite(risks).all():
                 raise ValueError("the model predicted values that are not numbers")
         return risks
-
-
-class Booster:
-    """Gradient boosting on `Matrix.native`, with true categories."""
-
-    def __init__(self, train: Matrix, seed: int, **settings: float) -> None:
-        self.first_number = len(train.levels)
-        self.edges: dict[int, Array] = {}
-        # Undersampling can leave so few rows that a full-sized leaf would allow no split.
-        settings["min_samples_leaf"] = min(
-            settings.get("min_samples_leaf", 20), len(train) // 8 + 1
-        )
-        self.trees = HistGradientBoostingClassifier(
-            categorical_features=np.flatnonzero(train.levels > 2).tolist() or None,
-            # Its own early stopping would put oversampled copies on both sides of an inner split.
-            early_stopping=False,
-            random_state=seed,
-            **{"l2_regularization": 5, "max_bins": BINS} | settings,
-        )
-
-    def fit(self, design: Array, rare: Array, sample_weight: Array | None = None) -> "Booster":
-        if sample_weight is not None:
-            # With weights, scikit-learn sorts a column once for every bin, unless it comes binned.
-            shares = np.arange(1, BINS) / BINS
-            for j in range(self.first_number, design.shape[1]):
-                self.edges[j] = np.unique(np.quantile(design[:, j], shares))
-        self.trees.fit(self._binned(design), rare, sample_weight=sample_weight)
-        return self
-
-    def predict_proba(self, design: Array) -> Any:
-        return self.trees.predict_proba(self._binned(design))
-
-    def _binned(self, design: Array) -> Array:
-        for j, edges in self.edges.items():
-            design[:, j] = edges.searchsorted(design[:, j])
-        return design
 
 
 class Logistic(LogisticRegression):  # type: ignore[misc]

@@ -24,8 +24,8 @@ from .packing import count_lines, open_text
 from .table import HEAD_ROWS, Table, find_header, header_score, under_header, whole_header
 
 SEPARATORS = ",;\t| "
-# Bounds the parser's memory.
-CELLS_AT_ONCE = 4_000_000
+# The first bounds the parser's memory, and the second keeps it within the processor's cache.
+CELLS_AT_ONCE, ROWS_AT_ONCE = 4_000_000, 8_000
 SENTINEL = "\x1a"
 
 
@@ -185,7 +185,7 @@ class Body:
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 low_memory=False,
-                chunksize=CELLS_AT_ONCE // width,
+                chunksize=min(CELLS_AT_ONCE // width, ROWS_AT_ONCE),
             )
             return pd.concat(chunks)
 
