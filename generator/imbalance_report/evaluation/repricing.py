@@ -25,6 +25,8 @@ USUAL_CAPACITIES = (0.01, 0.02, 0.05, 0.1, 0.2)
 FLAGS_STEP, ODDS_STEP = 0.015, 0.05
 # Cut-offs are stored to this many digits.
 DIGITS = 6
+# The draws for so many cut-offs stay in the processor's cache.
+STEPS_AT_ONCE = 24
 FREE_ALARMS = Costs(np.array(1.0), np.array(0.0), np.array(0.0))
 
 
@@ -53,20 +55,20 @@ def _reprice(contenders: Contenders, evaluator: Evaluator) -> Repricing:
         for side in (~rare, rare)
     )
     flagged_share = (caught + weight * alarms)[:, None] / evaluator.cases
-    alarm_cost, benefit = weight * falling[:, None], 1 - falling[:, None]
-    shadow_price = np.maximum(policy.marginal_risk_ - falling[:, None], 0)
 
-    def savings(flagged: Array, rows: Array, today: Array) -> Array:
+    def savings(flagged: Array, rows: Array, today: Array, at: Array) -> Array:
         """From counts by class, with costs scaled so that a false alarm costs the cut-off."""
+        cutoff, flagged = falling[at, None], flagged[:, at]
+        alarm_cost, benefit = weight * cutoff, 1 - cutoff
         losses = benefit * rows[1]
         gained, *blind = (
             benefit * each[1] - alarm_cost * each[0] for each in (flagged, rows, today)
         )
         totals = Totals(weight * rows[0] + rows[1], losses, *blind)
-        listed = weight * flagged[0] + flagged[1]
-        return totals.saved(
-            totals.within_limit(gained, listed, flagged_share, shadow_price), reach
-        )[0]
+        if (shadow_price := np.maximum(policy.marginal_risk_ - cutoff, 0)).any():
+            listed = weight * flagged[0] + flagged[1]
+            gained = totals.within_limit(gained, listed, flagged_share[at], shadow_price)
+        return totals.saved(gained, reach)[0]
 
     bootstraps, current = evaluator.bootstraps, evaluator.pricing.current
 
@@ -76,12 +78,15 @@ def _reprice(contenders: Contenders, evaluator: Evaluator) -> Repricing:
 
     today = np.zeros(2) if current is None else np.bincount(rare[current], minlength=2)
     tested = np.array([alarms, caught])[..., None], np.bincount(rare, minlength=2), today
-    values = savings(*tested)[:, 0]
-    draws = [
-        savings(b.running_counts(first_step, steps), b.rows * b.scale, drawn_today(b))
-        for b in bootstraps
+    values = savings(*tested, np.arange(steps))[:, 0]
+    drawn = [
+        (b.running_counts(first_step, steps), b.rows * b.scale, drawn_today(b)) for b in bootstraps
     ]
-    lows = np.minimum(spanning(bootstraps, draws, CONFIDENCE)[0], values)
+    # Only a saving needs a range to be judged.
+    lows, saving = values.copy(), np.flatnonzero(values > 0)
+    for first in range(0, len(saving), STEPS_AT_ONCE):
+        at = saving[first : first + STEPS_AT_ONCE]
+        lows[at] = spanning(bootstraps, [savings(*each, at) for each in drawn], CONFIDENCE)[0]
     verdicts = [
         get_args(Verdict).index(judge(value, low, contenders.has_skill, evaluator))
         for value, low in zip(values, lows, strict=True)
