@@ -7,6 +7,7 @@ import pandas as pd
 
 SHOPS = {"groceries": -0.9, "fuel": -0.3, "restaurants": -0.6, "clothes": 0.0, "travel": 0.6}
 SHOPS |= {"electronics": 1.1, "gift cards": 1.7}
+MONTHLY_PAYMENTS = 40_000
 
 
 def demo_settings(lang: str | None = None) -> dict[str, Any]:
@@ -24,12 +25,12 @@ def demo_settings(lang: str | None = None) -> dict[str, Any]:
         "case_name": cases,
         "event_name": event,
         "currency": "EUR",
-        "volume": 40_000,
+        "volume": MONTHLY_PAYMENTS,
         "period": "month",
     }
 
 
-def later_months(rows: int = 20_000) -> dict[str, pd.DataFrame]:
+def later_months(rows: int = MONTHLY_PAYMENTS) -> dict[str, pd.DataFrame]:
     """In the third, a new kind of fraud takes hold."""
     return {
         month: card_payments(rows, seed, f"{month}-01", 28, new_kind)

@@ -66,8 +66,9 @@ class Binned:
         chosen = np.zeros((len(sets), BINS), bool)
         for row, places in zip(chosen, sets, strict=True):
             row[list(places)] = True
-        # "Is" comes before "is not", and so wins where they come to the same.
-        return np.array([*found, *chosen, *~chosen], bool).reshape(-1, BINS)
+        # Among equals the first wins: one label before a list, "is" before "is not".
+        one, several = chosen[:count], chosen[count:]
+        return np.array([*found, *one, *~one, *several, *~several], bool).reshape(-1, BINS)
 
     def describe(self, conditions: Array) -> list[Condition]:
         """Some of `conditions` that must all hold, in as few as say the same."""
