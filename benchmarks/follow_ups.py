@@ -55,7 +55,8 @@ def trial(seed):
     simple = report.results.advice.action == "use_simple_rule"
 
     def followed(table):
-        return follow_up(report._model, report.results, table, FollowUpSettings(name="later"), {})
+        settings = FollowUpSettings(name="later")
+        return follow_up(report._model, report.results, table, settings, {}).follow_ups[0]
 
     def saved(table):
         rule = report._model.chosen(simple)

@@ -11,7 +11,7 @@ from .output.site_process import site_writer
 from .report.styling import restyle
 from .resources import MODEL
 from .results import Data, Results
-from .results.history import continues, with_follow_up, with_history
+from .results.history import continues, with_history
 from .settings import FollowUpSettings, Settings, Style
 
 if TYPE_CHECKING:
@@ -118,7 +118,7 @@ def follow_up(folder: Path, files: Sequence[tuple["Source", FollowUpSettings]]) 
         saved, counted = SavedModel.load(folder, results), load_counted_rows(folder / COUNTED_ROWS)
         before = results.follow_ups
         for source, settings in files:
-            results = with_follow_up(results, follow_up(saved, results, source, settings, counted))
+            results = follow_up(saved, results, source, settings, counted)
         # The old ones too, as writing the site can still fail.
         save_counted_rows(folder / COUNTED_ROWS, counted, [*before, *results.follow_ups])
         return results

@@ -272,7 +272,7 @@ def test_the_summary_gives_the_saving_without_a_column_that_carries_it():
     assert sorted(finding.columns) == ["late", "late_in_cents"]
     assert finding.figures["savings"] == pytest.approx(dropped, abs=0.04)
     texts = pages(results)
-    assert "the saving would be about" in texts["index"]
+    assert "our model would save about" in texts["index"]
     assert "Good to know A column could still be filled in after the event" in texts["trust"]
     even = frame.assign(
         late=frame.y * 1.5 + NOISE[np.arange(4000) % 3000], late_in_cents=frame.late - frame.y * 0.7

@@ -14,7 +14,7 @@ from imbalance_report.results import Measure
 from imbalance_report.results.history import with_follow_up
 from imbalance_report.service.follow_up import follow_up
 from imbalance_report.settings import FollowUpSettings
-from support import COSTS, STORED, contents, days, mixed, pages, run, table, true_risk, wide
+from support import COSTS, STORED, contents, days, invoke, mixed, pages, run, table, true_risk, wide
 
 FIRST, LATER = wide(8000), wide(5000, seed=1)
 CHANGED = {
@@ -31,7 +31,7 @@ def report():
 
 def followed(report, frame, name="March", **settings):
     chosen = FollowUpSettings.parse({"name": name} | settings)
-    return follow_up(report._model, report.results, frame, chosen, {})
+    return follow_up(report._model, report.results, frame, chosen, {}).follow_ups[0]
 
 
 def page(report, *follow_ups, **wording):
@@ -306,6 +306,39 @@ def test_a_cumulative_export_adds_each_case_once(folder, tmp_path):
     with pytest.raises(InputError, match="already counted in 'march', 'year'"):
         follow(LATER[1500:2500], "again")
     assert follow(LATER[:3000], "year").running_total.cases == 3000
+
+
+def test_a_later_export_has_the_last_word_on_the_outcomes(folder, tmp_path):
+    out = shutil.copytree(folder, tmp_path / "report")
+    early = LATER[:2000].assign(y=lambda t: t.y.mask(t.index < 600, 0))
+    imbalance_report.follow_up(out, early, name="march")
+    LATER.to_csv(tmp_path / "april.csv", index=False)
+    said = invoke("follow-up", out, "april.csv", cwd=tmp_path)
+    results = imbalance_report.load(out).results
+    march, april = (each.delivered.caught + each.delivered.missed for each in results.follow_ups)
+    assert (march, april) == (LATER.y[:2000].sum(), LATER.y[2000:].sum())
+    assert "Updated from this file. march: " in said
+    assert "updated from the file of “april”" in pages(results)["follow-up"]
+    # A file that has lost the outcomes takes nothing away.
+    blank = pd.concat([LATER, wide(500, seed=7)]).drop(columns="y")
+    assert (
+        imbalance_report.follow_up(out, blank, name="may").results.follow_ups[:2]
+        == results.follow_ups
+    )
+
+
+def test_an_edited_case_is_known_by_its_id_and_day_and_an_id_alone_is_a_doubt():
+    def cases(seed):
+        return table(seed=seed).assign(id=[f"case {seed}-{n}" for n in range(2000)], n=range(2000))
+
+    later = pd.concat([cases(0)[:300].assign(b=lambda t: t.b + 1), cases(1)[:1700]])
+    dated = imbalance_report.analyse(cases(0).assign(day=days(2000)), "y", jobs=1, **COSTS)
+    found = followed(dated, later.assign(day=days(2000)))
+    assert (found.rows_set_aside, found.rows_with_old_ids) == ({"learned_from": 300}, 0)
+    undated = imbalance_report.analyse(cases(0), "y", jobs=1, **COSTS)
+    found = followed(undated, later)
+    assert (found.rows, found.rows_with_old_ids) == (2000, 300)
+    assert "ID of an earlier row, but other values: 300" in page(undated, found)["follow-up"]
 
 
 def test_cases_that_are_alike_by_chance_are_not_taken_for_counted(tmp_path):

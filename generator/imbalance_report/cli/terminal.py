@@ -227,8 +227,15 @@ def show_follow_up(added: FollowUp, results: Results, out: Path) -> None:
         say("The promise was made of the simple rule, so that is the rule that was run.")
     told = words.follow_up_story(added)
     say(f"\n{told.headline}")
-    for sentence in (*told.known, *told.causes, words.step_after_follow_ups()):
+    for sentence in (*told.known, *told.causes):
         say(f"  {sentence}")
+    for each in results.follow_ups:
+        if each.revised_by == added.name:
+            say(f"Updated from this file. {words.follow_up_story(each).headline}")
+    # The step is for the report as a whole, where another follow-up may decide it.
+    if (standing := words.latest_standing()) != [told.headline]:
+        say(f"As things stand: {' '.join(standing)}")
+    say(f"  {words.step_after_follow_ups()}")
     if added.step == "move_line":
         rate = f"{added.rate(added.delivered) * 100:.2g}%"
         say(f"  To move it, build again with --prevalence {rate}, or on the newer rows.")

@@ -1,7 +1,7 @@
 """Which rows of a later file were in an earlier one, known by digests and not by values."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,11 @@ class RowDigests:
             for each in (columns[name].type for name in dict.fromkeys(names))
         ]
         return cls(types, np.sort(_digests([columns[each.name] for each in types])))
+
+    def of_other(self, columns: Mapping[str, Column], rows: Array) -> Self:
+        """Some rows of another file, by the same columns."""
+        digests = _digests([columns[each.name] for each in self.types])
+        return replace(self, digests=np.sort(digests[rows]))
 
     @property
     def twins(self) -> float:

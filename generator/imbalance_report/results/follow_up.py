@@ -117,6 +117,10 @@ class FollowUp(Record):
     # `unreviewed`: rows marked as fine were taken as not known. `acting`: it can change outcomes,
     # and `acted`: that would explain the shortfall. `pooled`: the money is approximate.
     doubts: list[Literal["unreviewed", "acting", "acted", "pooled"]]
+    # Counted as new cases, although training or another follow-up had the same ID.
+    rows_with_old_ids: int = 0
+    # The later follow-up whose file had other outcomes for these rows.
+    revised_by: str | None = None
 
     @property
     def estimated(self) -> tuple[str, ...]:

@@ -64,18 +64,31 @@ def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None)
         promise=Promise.of(contest),
         meanings=dataset.meanings,
         learned_rows=_learned_rows(dataset, rule.reader),
+        learned_ids=RowDigests.of(dataset.columns, ids) if (ids := _case_ids(dataset)) else None,
     )
 
 
+def _case_ids(dataset: Dataset) -> list[str]:
+    """A column that only counts the rows starts again in the next file."""
+    numbered = (dataset.columns[name] for name in dataset.roles.row_ids)
+    return [
+        each.type.name
+        for each in numbered
+        if each.type.kind != "number" or each.values[0] > 1 or (np.diff(each.values) != 1).any()
+    ]
+
+
 def _learned_rows(dataset: Dataset, reader: NewRowReader) -> list[RowDigests]:
-    """By all that tells rows apart, and by the columns that any file for this rule must have."""
+    """By ID and day, by all that tells rows apart, and by the columns that the rule needs."""
     needed = [each.name for each in (*reader.layout.types, *reader.others)]
     needed += [each.column for each in reader.audited]
     time = [dataset.roles.time] if dataset.roles.time else []
+    ids = _case_ids(dataset)
+    dated = [*ids, *time] if ids and time and dataset.columns[time[0]].type.kind == "date" else []
     # A blank cost was filled in, and so no longer looks as it did in the file.
     choices = dict.fromkeys(
         tuple(name for name in dict.fromkeys(names) if not dataset.costs.blanks.get(name))
-        for names in ([*needed, *dataset.roles.used, *reader.ids, *time], needed)
+        for names in (dated, [*needed, *dataset.roles.used, *reader.ids, *time], needed)
     )
     return [RowDigests.of(dataset.columns, names) for names in choices if names]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +20,13 @@ from ..policy.caseload import Batches, Caseload
 from ..policy.costs import Costs
 from ..policy.policies import AboveHalf
 from ..results import SMALLEST_GROUP, FollowUp, Results, Shift, standing_of
+from ..results.history import with_follow_up
 from ..settings import FollowUpSettings
 from ..tables.cells import NO, NO_VALUE, YES
 from ..tables.files import Source, fingerprint
 from ..tables.table import Table
 from ..values import as_typed
-from .counted_rows import CountedRows, digests_like, keep_unseen
+from .counted_rows import CountedRows, Overlap, Seen
 from .rule import Rule
 from .saved_model import SavedModel
 
@@ -41,8 +43,8 @@ def follow_up(
     source: Source,
     settings: FollowUpSettings,
     counted: CountedRows,
-) -> FollowUp:
-    """The rows that this one adds to the running total are entered in `counted`."""
+) -> Results:
+    """With this follow-up, whose rows are entered in `counted`."""
     if not (promise := saved.promise):
         raise InputError(
             "This report advises no rule, so there is no promise to follow. Build it again on "
@@ -57,13 +59,40 @@ def follow_up(
             raise InputError(
                 f"This file is already there as {each.name!r}. To replace that, give it as --name."
             )
-        if each.adds_up and each.stamp == results.stamp:
-            earlier[each.name] = counted.get(each.sha256, [])
+        if each.adds_up and each.stamp == results.stamp and each.sha256 in counted:
+            earlier[each.name] = counted[each.sha256]
     reader = saved.rule.reading(settings.reading_changes).reader
     [table] = reader.tables(source, None, [saved.meanings.column])
-    keep_unseen(table, saved.learned_rows, earlier, reader.reading)
+    overlap = Overlap(table, reader.reading, Seen(saved.learned_rows, saved.learned_ids), earlier)
+    unseen, judge = overlap.unseen(), partial(_judge, saved, promise, results, settings)
+    for each in results.follow_ups:
+        # Outcomes come in late, so a file that repeats a whole follow-up has the last word on it.
+        if each.name in earlier and overlap.counted[each.name].sum() == each.rows:
+            again = judge(overlap.part(overlap.counted[each.name]), each.name, each.sha256)
+            if again.known in ("all", each.known) and _counts(again) != _counts(each):
+                kept = {"rows_set_aside": each.rows_set_aside, "revised_by": name}
+                results = with_follow_up(results, again.model_copy(update=kept))
+    added = judge(unseen, name, digest)
+    counted[digest] = overlap.seen_in(unseen)
+    old_ids = {"rows_with_old_ids": overlap.with_old_ids(unseen)}
+    return with_follow_up(results, added.model_copy(update=old_ids))
+
+
+def _counts(each: FollowUp) -> tuple[int, int, int]:
+    return each.confirmed, each.cleared, round(each.delivered.missed)
+
+
+def _judge(
+    saved: SavedModel,
+    promise: Promise,
+    results: Results,
+    settings: FollowUpSettings,
+    table: Table,
+    name: str,
+    digest: str,
+) -> FollowUp:
+    """Rows without an outcome may be taken out of the table."""
     delivery, doubts = _LaterFile.score(saved, promise, results, table, settings).deliver()
-    counted[digest] = digests_like(saved.learned_rows, table, reader.reading)
     standing, causes = standing_of(delivery.measures), delivery.causes
     if results.costs.success_rate < 1 and not settings.not_acted:
         doubts.append("acting")

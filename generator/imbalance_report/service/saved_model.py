@@ -38,6 +38,7 @@ class SavedModel(BaseModel):
     promise: Promise | None
     meanings: Meanings
     learned_rows: list[RowDigests]
+    learned_ids: RowDigests | None = None
 
     @property
     def ensemble(self) -> Ensemble | None:

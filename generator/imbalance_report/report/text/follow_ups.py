@@ -124,6 +124,16 @@ def _known(voice: Voice, each: FollowUp) -> list[str]:
                 "Acting changes the outcome. So the file must hold what would have happened without it: cases that nobody acted on, or what a review found before anyone acted."
             )
         )
+    if each.rows_with_old_ids:
+        told.append(
+            _(
+                "Rows with the ID of an earlier row, but other values: {n}. They count as new cases. If they are the same cases, these figures are wrong.",
+                n=voice.number(each.rows_with_old_ids),
+            )
+        )
+    if each.revised_by:
+        name = voice.quoted(each.revised_by)
+        told.append(_("These figures were updated from the file of {name}.", name=name))
     if "pooled" in each.doubts:
         told.append(
             _("A few cases’ amounts were averaged with similar ones, to keep them private.")

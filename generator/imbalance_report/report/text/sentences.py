@@ -172,7 +172,7 @@ class Words(Summary):
         if "amount" in finding.figures:
             values["amount"] = self.amount(finding.figures["amount"], 2)
         without = self.gettext(
-            "Without {columns}, the saving would be about {savings}.", **{"savings": ""} | values
+            "Without {columns}, our model would save about {savings}.", **{"savings": ""} | values
         )
         values["without"] = without * ("savings" in values)
         values["kinds"] = self.join([self.quoted(k.label) for k in self.results.kinds if k.worse])
