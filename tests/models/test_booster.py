@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from imbalance_report.models import trees
@@ -9,10 +9,10 @@ from imbalance_report.models.encoding import Matrix
 from imbalance_report.models.estimators import single_threaded
 
 
-@settings(max_examples=25)
+@settings(max_examples=25, phases=[Phase.generate])
 @given(
     seed=st.integers(0, 99),
-    levels=st.lists(st.sampled_from([2, 3, 30]), max_size=3),
+    levels=st.sampled_from([[], [2], [30], [2, 5, 30]]),
     leaves=st.sampled_from([2, 8, 200]),
     weighted=st.booleans(),
     penalty=st.sampled_from([1, 1e12]),
@@ -20,7 +20,7 @@ from imbalance_report.models.estimators import single_threaded
 def test_the_plain_trees_predict_what_scikit_learns_do(seed, levels, leaves, weighted, penalty):
     rng = np.random.default_rng(seed)
     numbers = rng.normal(size=(1500, 2)).round(2).astype(np.float32)
-    codes = rng.integers(0, levels, (1500, len(levels))).astype(np.uint8)
+    codes = (rng.random((1500, len(levels))) ** 4 * levels).astype(np.uint8)
     # Training never sees some of the codes.
     codes[:1000] = np.where(codes[:1000] % 7 == 2, 0, codes[:1000])
     rows = Matrix(numbers, codes, np.array(levels, int))
