@@ -31,8 +31,8 @@ def gaps(name):
 
     def gap(flags):
         """As a share of the baseline's cost, or of the rule's own where that is larger."""
-        truth = exact.savings_on(flags, every)
-        return abs(pooled.savings_on(flags, every) - truth) / max(1, 1 - truth)
+        truth = exact.savings_on(flags, every, fee=0)
+        return abs(pooled.savings_on(flags, every, fee=0) - truth) / max(1, 1 - truth)
 
     def worst(scores):
         return max(gap(scores > line) for line in np.quantile(scores, np.arange(0.5, 1, 0.01)))
