@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import imbalance_report
-from imbalance_report.dataset.demo import card_payments
+from imbalance_report.dataset.demo import card_payments, later_months
 from imbalance_report.report.text.findings import FINDINGS
 from imbalance_report.settings import Settings
 from support import ROOT, STORED, invoke, notes, run, table
@@ -71,6 +71,11 @@ def test_the_demo_writes_its_table_but_never_over_a_file(tmp_path):
     assert run("demo", "--table", "payments.csv", cwd=tmp_path).returncode == 0
     assert (tmp_path / "payments.csv").read_text().count("\n") == 24_001
     assert run("demo", "--table", "payments.csv", cwd=tmp_path).returncode == 2
+
+
+def test_the_demos_later_months_are_other_payments():
+    ids = [each.payment_id for each in (card_payments(500), *later_months(500).values())]
+    assert len(np.unique(ids)) == 2000
 
 
 @pytest.mark.parametrize("name", sorted(PAGES))

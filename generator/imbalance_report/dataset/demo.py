@@ -95,6 +95,7 @@ def card_payments(
             "status": np.where(fraud, "fraud", "genuine"),
         }
     ).sort_values("paid_at", ignore_index=True)
-    table.insert(0, "payment_id", [f"P{number:07d}" for number in range(1, rows + 1)])
+    series = pd.Timestamp(start).strftime("P%y%m")
+    table.insert(0, "payment_id", [f"{series}{number:06d}" for number in range(1, rows + 1)])
     table.attrs["simulated"] = True
     return table
