@@ -56,6 +56,7 @@ def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None)
     # Of several vendors, only the best is in service.
     audited = [each.vendor.type for each in contest.contenders.vendors[:1]]
     rule = Rule(replace(reader, audited=audited), model, scorer, policy, success_rate)
+    ids = _case_ids(dataset)
     return SavedModel(
         stamp=results.stamp,
         fingerprint=fingerprint,
@@ -63,8 +64,8 @@ def fit_model(analysis: Analysis, reading: Reading, earlier: Path | None = None)
         simple_rule=simple,
         promise=Promise.of(contest),
         meanings=dataset.meanings,
-        learned_rows=_learned_rows(dataset, rule.reader),
-        learned_ids=RowDigests.of(dataset.columns, ids) if (ids := _case_ids(dataset)) else None,
+        learned_rows=_learned_rows(dataset, rule.reader, ids),
+        learned_ids=RowDigests.of(dataset.columns, ids) if ids else None,
     )
 
 
@@ -78,12 +79,11 @@ def _case_ids(dataset: Dataset) -> list[str]:
     ]
 
 
-def _learned_rows(dataset: Dataset, reader: NewRowReader) -> list[RowDigests]:
+def _learned_rows(dataset: Dataset, reader: NewRowReader, ids: list[str]) -> list[RowDigests]:
     """By ID and day, by all that tells rows apart, and by the columns that the rule needs."""
     needed = [each.name for each in (*reader.layout.types, *reader.others)]
     needed += [each.column for each in reader.audited]
     time = [dataset.roles.time] if dataset.roles.time else []
-    ids = _case_ids(dataset)
     dated = [*ids, *time] if ids and time and dataset.columns[time[0]].type.kind == "date" else []
     # A blank cost was filled in, and so no longer looks as it did in the file.
     choices = dict.fromkeys(
