@@ -57,11 +57,11 @@ def test_without_forking_the_report_is_the_same(folder):
     assert results(folder / "unforked") == results(folder / "report")
 
 
-def test_fits_are_reused_only_while_they_hold(folder):
+def test_fits_are_reused_only_while_they_hold(folder, own_fits):
     def reuses(*options):
         miss = 300 if "--title" in options else 100
         costs = "--cost-miss", miss, "--cost-false-alarm", 10
-        return "Reused" in invoke(*BUILD, *costs, *options, cwd=folder)
+        return "Reused" in invoke(*BUILD, *costs, *options, "--jobs", 1, cwd=folder)
 
     changes = "--capacity", "5%", "--title", "Again"
     assert not reuses("--apply", "t.csv")
